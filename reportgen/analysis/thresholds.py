@@ -1,0 +1,94 @@
+"""Useful places to cut a two-class score."""
+
+from collections.abc import Mapping
+from decimal import ROUND_FLOOR, Context, Decimal
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.metrics.margins import Outcomes
+from reportgen.metrics.per_class import F1, FPR, PRECISION, RECALL
+from reportgen.metrics.ranking import Ranking
+from reportgen.record import Amount, Cut
+
+_TARGETS = (90, 95)
+Prices = Mapping[str, float] | None
+
+
+def amount(value: float) -> Amount:
+    """A count as an integer; a sum of weights as it is."""
+    return int(value) if float(value).is_integer() else max(float(value), 0.0)
+
+
+def best_youden(ranking: Ranking) -> float:
+    sweep = ranking.sweep
+    return _highest_best(
+        ranking, sweep.tp * ranking.negatives.total - sweep.fp * ranking.positives.total
+    )
+
+
+def useful_cuts(ranking: Ranking, offset: float, prices: Prices) -> list[Cut]:
+    sweep, cuts = ranking.sweep, ranking.cuts
+    chosen = {
+        "best-f1": _highest_best(ranking, F1.value(sweep)),
+        "best-youden": best_youden(ranking),
+    }
+    recall, precision = RECALL.value(sweep), PRECISION.value(sweep)
+    for target in _TARGETS:
+        chosen[f"recall-{target}"] = cuts[np.count_nonzero(recall >= target / 100 - 1e-12) - 1]
+    for target in _TARGETS:
+        if (reaches := precision >= target / 100 - 1e-12).any():
+            chosen[f"precision-{target}"] = cuts[np.argmax(reaches)]
+    if prices:
+        total = sweep.fp * prices["fp"] + sweep.fn * prices["fn"]
+        never = ranking.positives.total * prices["fn"] < total.min()
+        chosen["cheapest"] = np.inf if never else _highest_best(ranking, -total)
+    return [_cut_at(ranking, purpose, cut, offset, prices) for purpose, cut in chosen.items()]
+
+
+def lesson_cuts(ranking: Ranking, offset: float, probabilities: bool) -> list[Cut]:
+    """A low, a middle and a high cut that give different answers, round if they can be."""
+    positives, negatives = ranking.positives.scores, ranking.negatives.scores
+    pooled = np.unique(
+        np.concatenate([side[:: len(side) // 500 + 1] for side in (positives, negatives)])
+    )
+    spread = pooled[(np.array([0.25, 0.5, 0.75]) * len(pooled)).astype(int)] + offset
+    rounded = [np.array([float(f"{cut:.{digits}g}") for cut in spread]) for digits in (2, 4)]
+    usual = [np.array([0.2, 0.5, 0.8])] if probabilities else []
+    for shown in (*usual, *rounded, np.unique(spread)):
+        if len(set(ranking.outcomes(shown - offset).predicted)) == 3:
+            break
+    return [
+        describe_cut("lesson", float(cut), ranking.outcomes(cut - offset), None) for cut in shown
+    ]
+
+
+def roundest(ranking: Ranking, cut: float, offset: float) -> float:
+    """The shortest number that cuts where `cut` does, so that it can be typed as --threshold."""
+    sides = (ranking.positives.scores, ranking.negatives.scores)
+    below = [float(side[at - 1]) + offset for side in sides if (at := np.searchsorted(side, cut))]
+    exact = Decimal(repr(round(float(cut) + offset, 15) if offset else float(cut)))
+    for digits in range(2, 17):
+        rounded = float(Context(digits, ROUND_FLOOR).plus(exact))
+        if rounded > max(below, default=-np.inf):
+            return rounded
+    return float(exact)
+
+
+def describe_cut(purpose: str, threshold: float | None, outcomes: Outcomes, prices: Prices) -> Cut:
+    tp, fp, fn, tn = (
+        amount(one.item()) for one in (outcomes.tp, outcomes.fp, outcomes.fn, outcomes.tn)
+    )
+    rates = [metric.value(outcomes).item() for metric in (PRECISION, RECALL, F1, FPR)]
+    precision, recall, f1, fpr = (None if np.isnan(rate) else rate for rate in rates)
+    cost = float(fp * prices["fp"] + fn * prices["fn"]) if prices else None
+    return Cut(purpose, threshold, tp, fp, fn, tn, precision, recall, f1, fpr, cost)
+
+
+def _cut_at(ranking: Ranking, purpose: str, cut: float, offset: float, prices: Prices) -> Cut:
+    threshold = None if np.isinf(cut) else roundest(ranking, cut, offset)
+    return describe_cut(purpose, threshold, ranking.outcomes(np.array(cut)), prices)
+
+
+def _highest_best(ranking: Ranking, merit: Array) -> float:
+    return float(ranking.cuts[len(merit) - 1 - np.argmax(merit[::-1])])

@@ -1,0 +1,198 @@
+"""The commands. Heavy libraries are imported inside them, so that --help is instant."""
+
+import gc
+import json
+import os
+import signal
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from reportgen.cli.console import progress_bar, say, show
+from reportgen.cli.options import with_options
+from reportgen.errors import ReportgenError, UsageError
+from reportgen.report import ComparisonReport, Report, Worksheets
+from reportgen.spec import Spec, make_spec
+from reportgen.version import VERSION
+
+BAD_INPUT, WRONG_USAGE, REQUIREMENT_FAILED, INTERRUPTED = 1, 2, 3, 130
+
+
+def _examples(*lines: str) -> str:
+    return "\n\n".join(["Examples:", *(f"reportgen {line}" for line in lines)])
+
+
+app = typer.Typer(
+    help="Turn labeled predictions into an HTML and PDF report that explains itself.",
+    epilog=_examples("build predictions.csv", "compare old.csv new.csv", "demo"),
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        show(f"reportgen {VERSION}\n", sys.stdout)
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def _inputs(help: str) -> Any:
+    return typer.Argument(help=help, metavar="INPUT...", show_default=False, readable=False)
+
+
+@app.command(
+    epilog=_examples(
+        "build predictions.csv",
+        "build test.parquet --slice site --require 'recall >= 0.9' -o review.pdf",
+        'build --cells tp=4,fp=3,fn=2,tn=1 --labels "Dog,Not a dog" --layout handout',
+    )
+)
+@with_options
+def build(
+    inputs: Annotated[
+        list[Path] | None,
+        _inputs("A table of truth and predictions, its shards, their folder, or -."),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Report on one model. Without -o, writes NAME-report.html and NAME-report.pdf."""
+    spec = make_spec("build", options)
+    from reportgen import pipeline
+
+    spec = _with_outputs(spec, pipeline.bare_name(inputs[0]) if inputs else "cells")
+    with progress_bar() as progress:
+        report = pipeline.build(inputs or None, spec, progress=progress)
+    _finish(report, spec)
+
+
+@app.command(
+    epilog=_examples(
+        "compare old.csv new.csv --id id",
+        "compare both.csv --pred old --pred new --require 'diff(accuracy).low >= 0'",
+    )
+)
+@with_options
+def compare(
+    inputs: Annotated[list[Path], _inputs("A file for each model, or one file with all of them.")],
+    **options: Any,
+) -> None:
+    """Compare models on the same rows. The first is the baseline."""
+    spec = _with_outputs(make_spec("compare", options), "comparison")
+    from reportgen import pipeline
+
+    with progress_bar() as progress:
+        report = pipeline.compare(inputs, spec, progress=progress)
+    _finish(report, spec)
+
+
+@app.command(epilog=_examples("render record.json --layout summary -o summary.pdf"))
+@with_options
+def render(
+    record: Annotated[
+        Path, typer.Argument(help="A JSON record, or a PDF that carries one.", readable=False)
+    ],
+    **options: Any,
+) -> None:
+    """Make any layout again from a saved record, without the data."""
+    from reportgen.saved import open_report
+
+    spec = _with_outputs(make_spec("render", options), record.stem)
+    _finish(open_report(record, spec), spec)
+
+
+@app.command(epilog=_examples("worksheets --variants 30 --seed 1 -o class.pdf"))
+@with_options
+def worksheets(**options: Any) -> None:
+    """Make a different practice sheet for each student, and the key as NAME-key beside them."""
+    spec = make_spec("worksheets", options)
+    from reportgen import pipeline
+
+    _write(
+        pipeline.worksheets(replace(spec, output=spec.output or (Path("worksheets.pdf"),))), spec
+    )
+
+
+@app.command()
+def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("reportgen-demo")) -> None:
+    """Write every layout from the bundled samples, with an index page."""
+    from reportgen.demo import write_demo
+
+    say(f"Wrote {write_demo(folder)}")
+
+
+@app.command()
+def templates(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Copy out the built-in templates, as a start for --templates."""
+    from reportgen.render.environment import copy_templates
+
+    say(f"Wrote {copy_templates(folder)} templates to {folder}. Keep only those that you change.")
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of the record."""
+    from reportgen.saved import json_schema
+
+    show(json.dumps(json_schema(), indent=1) + "\n", sys.stdout)
+
+
+def _with_outputs(spec: Spec, name: str) -> Spec:
+    stem = f"{name}-{'report' if spec.layout == 'review' else Path(spec.layout).name}"
+    return replace(spec, output=spec.output or (Path(f"{stem}.html"), Path(f"{stem}.pdf")))
+
+
+def _write(result: Report | ComparisonReport | Worksheets, spec: Spec) -> None:
+    written: list[Path] = []
+    try:
+        written.extend(result.deliver())
+    finally:
+        names = dict.fromkeys(
+            path.parent if path.parent == spec.figures and path.suffix in (".png", ".svg") else path
+            for path in written
+        )
+        if names:
+            say(f"Wrote {', '.join(map(str, names))}")
+
+
+def _finish(report: Report | ComparisonReport, spec: Spec) -> None:
+    summary = f"{report!r}\n"
+    _write(report, spec)
+    show(summary, sys.stdout)
+    if not report.passed:
+        raise typer.Exit(REQUIREMENT_FAILED)
+
+
+def main() -> None:
+    # Nothing here multiplies large matrices, and idle BLAS threads would compete with the readers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Most of a short run is importing, during which the collector finds nothing to free.
+    gc.set_threshold(200_000, 20, 20)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="reportgen")
+    except ReportgenError as error:
+        say(f"Error: {error}")
+        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else BAD_INPUT)
+    except MemoryError:
+        say("Error: out of memory. docs/performance.md says how much each kind of input needs.")
+        sys.exit(BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    finally:
+        gc.freeze()  # spares a last, slow collection of everything at exit

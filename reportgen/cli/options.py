@@ -1,0 +1,46 @@
+"""Turn the options that Spec declares into parameters that Typer understands."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from reportgen import option_values
+from reportgen.spec import OPTIONS, Option, flags_of
+
+Command = Callable[..., None]
+
+
+def with_options(command: Command) -> Command:
+    """Give a command, in place of its **options, every option that applies to it."""
+    own = [
+        one for one in inspect.signature(command).parameters.values() if one.kind != one.VAR_KEYWORD
+    ]
+    added = [
+        _parameter(name, option)
+        for name, option in OPTIONS.items()
+        if command.__name__ in option.commands
+    ]
+    command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    command.__annotations__ = {one.name: one.annotation for one in (*own, *added)}
+    return command
+
+
+def _parameter(name: str, option: Option) -> inspect.Parameter:
+    is_flag, flags = option.read is option_values.flag, flags_of(name)
+    choices = option.metavar.split("|")
+    declared = typer.Option(
+        *flags,
+        help=option.help + (f" One of: {', '.join(choices)}." if len(choices) > 1 else ""),
+        metavar="CHOICE" if len(choices) > 1 else option.metavar or None,
+        rich_help_panel=option.group,
+        show_default=False,
+        autocompletion=(lambda: choices) if len(choices) > 1 else None,
+    )
+    kind: Any = bool if is_flag else list[str] if option.repeats else str
+    # None means "not given", which lets a config file fill it in.
+    annotation = Annotated[kind | None, declared]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )

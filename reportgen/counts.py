@@ -1,0 +1,124 @@
+"""Counts: what is left of the rows. A batch, a shard and a Spark partition all add with `+`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reportgen.arrays import Array, factorize, group
+from reportgen.columns import Coded, Columns
+from reportgen.spec import SMALL_FILE
+
+EXACT_SCORES = 20_000_000
+EXAMPLES_PER_CELL = 4
+_DROPPED_BITS = 52 - 15  # of a float's mantissa, when scores are binned
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Sparse tables keyed by labels as they were spelled.
+
+    `cells` has a row for each combination of truth, predictions and slices that occurs, with its
+    rows, samples (n), and sums of weights (w) and squared weights (w2). `scored` pairs each score
+    with its cell; it has n, w and w2 only where they are not all 1. `kept` holds the few rows that
+    a page might show. Binning never moves a score across one of `cuts`.
+    """
+
+    cells: Columns
+    scored: Columns
+    kept: Columns
+    cuts: tuple[float, ...] = ()
+    binned: bool = False
+
+    @property
+    def rows(self) -> int:
+        return int(self.cells.numbers["rows"].sum())
+
+    @property
+    def can_bin(self) -> bool:
+        # Whole vectors of scores hardly ever fall in the same bins, so binning would save nothing.
+        return [len(values) for values in self.scored.scores().values()] in ([1], [2])
+
+    def __add__(self, other: "Counts") -> "Counts":
+        return merge([self, other])
+
+
+def merge(parts: Sequence[Counts]) -> Counts:
+    stacked = Columns.concat([part.cells for part in parts])
+    cell_of, cells = sum_by_text(stacked)
+    renumbered = np.split(
+        cell_of.astype(np.min_scalar_type(len(cells))),
+        np.cumsum([len(part.cells) for part in parts])[:-1],
+    )
+    first_rows = np.cumsum([0, *(part.rows for part in parts)])
+    cuts, scores = parts[0].cuts, sum(len(part.scored) for part in parts)
+    binned = any(part.binned for part in parts) or (parts[0].can_bin and scores > EXACT_SCORES)
+
+    scored, kept = [], []
+    for part, new, first_row in zip(parts, renumbered, first_rows, strict=False):
+        table = _renumber(part.scored, new)
+        scored.append(_bin_scores(table, cuts) if binned and not part.binned else table)
+        rows = part.kept.numbers["row"] + first_row
+        kept.append(_renumber(part.kept, new).with_numbers(row=rows))
+    all_scored = _sum_equal_scores(Columns.concat(scored)) if binned else Columns.concat(scored)
+    return Counts(cells, all_scored, worth_keeping(Columns.concat(kept)), cuts, binned)
+
+
+def sum_by_text(table: Columns) -> tuple[Array, Columns]:
+    """Add up the rows whose texts are all equal. Also returns where each row went."""
+    cell_of, codes = group([text.codes for text in table.texts.values()])
+    texts = {
+        name: Coded(code, text.spellings)
+        for (name, text), code in zip(table.texts.items(), codes, strict=True)
+    }
+    sums = {name: np.bincount(cell_of, amount) for name, amount in table.numbers.items()}
+    return cell_of, Columns(texts, sums)
+
+
+def worth_keeping(rows: Columns) -> Columns:
+    """The first rows, for a lesson; and each cell's most confident rows, if they have content.
+
+    Which end of a score is confident is not known yet, so both ends are kept.
+    """
+    number = rows.numbers["row"]
+    keep = number < SMALL_FILE
+    if rows.texts:
+        scores = next(iter(rows.scores().values()), np.zeros((1, len(rows))))
+        kind, _ = group([rows.numbers["cell"], np.nan_to_num(scores).argmax(axis=0)])
+        top = scores.max(axis=0)
+        for priority in (top, -top):
+            order = np.lexsort((number, priority, kind))
+            place = np.arange(len(order)) - np.searchsorted(kind[order], kind[order])
+            keep[order[place < EXAMPLES_PER_CELL]] = True
+    return rows.take(np.flatnonzero(keep)).trimmed()
+
+
+def _renumber(table: Columns, new_cell: Array) -> Columns:
+    return table.with_numbers(cell=new_cell[table.numbers["cell"]]) if table.numbers else table
+
+
+def _bin_scores(table: Columns, cuts: tuple[float, ...]) -> Columns:
+    """Round scores to 16 significant bits of their distance from 0 or, if that is nearer, from 1.
+
+    These are in effect bins in log-odds: equal bins would lump tiny scores together.
+    """
+    ((name, scores),) = table.scores().items()
+    near_one = (scores > 0.5) & (scores <= 1)
+    bits = np.where(near_one, 1 - scores, scores).view(np.int64)
+    rounded = ((bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS).view(float)
+    rounded = np.where(near_one, 1 - rounded, rounded)
+    for cut in cuts:
+        rounded[(scores >= cut) & (rounded < cut)] = cut
+        rounded[(scores < cut) & (rounded >= cut)] = np.nextafter(cut, -np.inf)
+    ones = np.ones(len(table))
+    amounts = {amount: table.numbers.get(amount, ones) for amount in ("n", "w", "w2")}
+    return _sum_equal_scores(table.with_numbers(**amounts, **{name: rounded}))
+
+
+def _sum_equal_scores(table: Columns) -> Columns:
+    ((name, scores),) = table.scores().items()
+    codes, distinct = zip(*map(factorize, scores), strict=True)
+    row_of, (cell, *kept_codes) = group([table.numbers["cell"], *codes])
+    values = np.stack([values[code] for values, code in zip(distinct, kept_codes, strict=True)])
+    sums = {amount: np.bincount(row_of, table.numbers[amount]) for amount in ("n", "w", "w2")}
+    return Columns(numbers={"cell": cell.astype(np.uint32), name: values, **sums})

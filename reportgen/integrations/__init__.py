@@ -1,0 +1,1 @@
+"""Optional links to other tools."""

@@ -1,0 +1,55 @@
+"""The names that people give to columns, in the form that `table.plain` reduces them to."""
+
+import re
+from collections.abc import Iterable
+
+from reportgen.load.table import plain
+
+_NOUNS = ("label", "labels", "class", "category")
+
+
+def _with_nouns(*stems: str) -> frozenset[str]:
+    joined = [name for stem in stems for noun in _NOUNS for name in (stem + noun, noun + stem)]
+    return frozenset([*stems, *joined])
+
+
+TRUTH = _with_nouns(
+    *("truth", "ytrue", "ytest", "true", "actual", "obs", "observed", "gold"),
+    *("groundtruth", "expected", "reference"),
+)
+ANY_LABEL = frozenset(["target", "targets", "label", "labels", "class", "y"])
+PRED = _with_nouns(
+    "pred", "preds", "ypred", "yhat", "predict", "predicted", "prediction", "predictions"
+)
+CONFIDENCE = frozenset(["confidence", "predictionscore"])
+SCORE = CONFIDENCE | {
+    *("score", "scores", "yscore", "prob", "probs", "yprob", "proba", "yproba"),
+    *("probability", "probabilities", "predprob", "predproba", "predictedprobability"),
+}
+ID = frozenset(
+    [
+        *("id", "uid", "uuid", "idx", "index", "rowid", "sampleid", "exampleid", "imageid"),
+        *("patientid", "caseid", "file", "filename"),
+    ]
+)
+
+_CLASS_SCORE = re.compile(
+    r"\.?(prediction[ _.]score|probability|proba|prob|score|prediction|pred|confidence|p(?=\d+$))"
+    r"(?:[\s._:]+(.+)|\((.+)\)|(\d+))",
+    re.IGNORECASE,
+)
+_LABEL_FLAG = re.compile(r"(true|pred|score)[\s._]+(.+)", re.IGNORECASE)
+
+
+def class_score(column: str) -> tuple[str, str] | None:
+    """The prefix and the class of a name like prob_cat."""
+    found = _CLASS_SCORE.fullmatch(column)
+    if not found or plain(column) in SCORE | PRED:
+        return None
+    return found[1].lower(), found[2] or found[3] or found[4]
+
+
+def label_columns(header: Iterable[str], prefix: str) -> dict[str, str]:
+    """For names like true_X with the given prefix, each X and its column."""
+    matches = [_LABEL_FLAG.fullmatch(name) for name in header if plain(name) not in TRUTH | PRED]
+    return {found[2]: found[0] for found in matches if found and found[1].lower() == prefix}

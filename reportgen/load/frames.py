@@ -1,0 +1,182 @@
+"""Data that is already in memory: frames, Arrow streams, and loose arrays."""
+
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from reportgen.arrays import lists
+from reportgen.errors import ReportgenError
+from reportgen.load.table import PREVIEW_ROWS, Batch, Table, cell_text, flattened, from_objects
+from reportgen.record import Source
+
+_VALUES_PER_BATCH = 2**21
+
+
+class MemoryTable(Table):
+    """Named columns of any kind, converted only if they are used."""
+
+    name = "the data"
+
+    def __init__(self, columns: Iterable[tuple[Any, Any]]) -> None:
+        pairs = list(columns)
+        self._header = [cell_text(name).strip() for name, _ in pairs]
+        self._values = [values for _, values in pairs]
+        self._converted: dict[int, pa.Array] = {}
+
+    @property
+    def header(self) -> list[str]:
+        return self._header
+
+    def source(self) -> Source:
+        return Source("memory", "")
+
+    def peek(self, positions: Sequence[int]) -> list[list[Any]]:
+        columns = map(self._column, positions)
+        return [
+            column[: PREVIEW_ROWS // (25 if column.type.num_fields else 1)].to_pylist()
+            for column in columns
+        ]
+
+    def class_order(self, column: str) -> list[str]:
+        values = self._values[self.positions(column)[0]]
+        return list(map(cell_text, getattr(getattr(values, "dtype", None), "categories", [])))
+
+    def read(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Batch]:
+        columns = {position: self._column(position) for position in positions}
+        lengths = {self.header[position]: len(column) for position, column in columns.items()}
+        if len(set(lengths.values())) > 1:
+            sizes = ", ".join(f"{name} has {length:,}" for name, length in lengths.items())
+            raise self.fault(f"the columns must be equally long, but {sizes} values.")
+        self._check_indexes(positions)
+        rows, size = max(lengths.values()), max(_VALUES_PER_BATCH // len(positions), 2**12)
+        for start in range(0, rows, size):
+            part = {position: column[start : start + size] for position, column in columns.items()}
+            yield Batch(part, range(start + 1, min(start + size, rows) + 1))
+
+    def _column(self, position: int) -> pa.Array:
+        if position not in self._converted:
+            self._converted[position] = _to_arrow(self._values[position], self.header[position])
+        return self._converted[position]
+
+    def _check_indexes(self, positions: Sequence[int]) -> None:
+        indexed = [at for at in positions if _is_pandas(self._values[at], "Series")]
+        for other in indexed[1:]:
+            if not self._values[other].index.equals(self._values[indexed[0]].index):
+                raise self.fault(
+                    f"the indexes of {self.header[indexed[0]]} and {self.header[other]} disagree. "
+                    "Align them with .reindex(), or pass .to_numpy() to pair them by position."
+                )
+
+
+class StreamTable(Table):
+    """Arrow record batches that can be read once."""
+
+    name = "the data"
+
+    def __init__(self, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
+        self._schema = schema
+        self._tables = (
+            flattened(pa.Table.from_batches([batch])) for batch in batches if len(batch)
+        )
+
+    @cached_property
+    def header(self) -> list[str]:
+        names = flattened(pa.Table.from_batches([], self._schema)).column_names
+        return [name.strip() for name in names]
+
+    def source(self) -> Source:
+        return Source("memory", "")
+
+    def peek(self, positions: Sequence[int]) -> list[list[Any]]:
+        return [
+            [value for table in self._first for value in table[at][:PREVIEW_ROWS].to_pylist()]
+            for at in positions
+        ]
+
+    def class_order(self, column: str) -> list[str]:
+        values = [table[self.positions(column)[0]].chunk(0) for table in self._first]
+        ordered = [one.dictionary for one in values if getattr(one.type, "ordered", False)]
+        return [cell_text(value) for dictionary in ordered for value in dictionary.to_pylist()]
+
+    def read(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Batch]:
+        done = 0
+        for table in chain(self._first, self._tables):
+            places = range(done + 1, done + len(table) + 1)
+            yield Batch({position: table[position].chunk(0) for position in positions}, places)
+            done += len(table)
+
+    @cached_property
+    def _first(self) -> list[pa.Table]:
+        first = next(self._tables, None)
+        return [] if first is None else [first]
+
+
+def frame_table(data: Any, arrays: Mapping[str, Any], is_matrix: bool = False) -> Table:
+    """A table of a frame's columns, with `arrays` beside them."""
+    if is_matrix and _is_pandas(data, "DataFrame"):
+        data = data.reset_index(names="")
+    elif is_matrix:
+        grid = np.asarray(data)
+        if grid.ndim != 2:
+            raise ReportgenError("A confusion matrix must have rows and columns.")
+        names = ["", *range(grid.shape[1])]
+        return MemoryTable(zip(names, [np.arange(len(grid)), *grid.T], strict=True))
+
+    if _is_pandas(data, "DataFrame") or isinstance(data, Mapping):
+        columns = list(data.items())
+    elif hasattr(data, "__arrow_c_stream__") and not _is_pandas(data, "Series"):
+        reader = pa.RecordBatchReader.from_stream(data)
+        if not arrays:
+            return StreamTable(reader.schema, reader)
+        table = flattened(reader.read_all())
+        columns = list(zip(table.column_names, table.columns, strict=True))
+    elif isinstance(data, list) and data and all(isinstance(row, Mapping) for row in data):
+        keys = dict.fromkeys(key for row in data for key in row)
+        columns = [(key, [row.get(key) for row in data]) for key in keys]
+    elif data is None:
+        columns = []
+    else:
+        raise ReportgenError(
+            f"Cannot read a {type(data).__name__} as a table. "
+            "Pass a path or a data frame, or pass arrays as truth= and pred=."
+        )
+    return MemoryTable([*(pair for pair in columns if pair[0] not in arrays), *arrays.items()])
+
+
+def _is_pandas(value: Any, kind: str) -> bool:
+    # Whoever has a pandas object has imported pandas; nobody else should pay for that.
+    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
+
+
+def _to_arrow(values: Any, name: str) -> pa.Array:
+    if hasattr(values, "__arrow_c_stream__") and not type(values).__module__.startswith("pandas"):
+        return pa.chunked_array(values).combine_chunks()
+    if isinstance(values, pa.Array):
+        return values
+    if hasattr(values, "detach"):
+        values = values.detach().cpu()
+    if hasattr(values, "toarray"):
+        values = values.toarray()
+    if isinstance(values, str) or not isinstance(values, Iterable):
+        raise ReportgenError(f"{name} must be a column of values, not a {type(values).__name__}.")
+    if not hasattr(values, "__array__"):
+        values = list(values)
+        if values and isinstance(values[0], set | frozenset | tuple):
+            values = [list(members) for members in values]
+        if values and hasattr(values[0], "tolist"):
+            values = [value.tolist() if hasattr(value, "tolist") else value for value in values]
+    elif not _is_pandas(values, "Series"):
+        values = np.asarray(values)
+        if values.ndim not in (1, 2):
+            raise ReportgenError(f"{name} has the shape {values.shape}; it needs a row per sample.")
+        if values.ndim == 2:
+            members = from_objects(values.ravel())
+            width = values.shape[1]
+            return members if width == 1 else lists(np.full(len(values), width), members)
+    column = from_objects(values)
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column

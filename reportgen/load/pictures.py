@@ -1,0 +1,59 @@
+"""Small re-encoded copies of pictures. Re-encoding drops their metadata."""
+
+import base64
+import io
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from reportgen.errors import ReportgenError, quoted
+
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+_THUMBNAIL, _LOGO = (112, 112), (600, 160)
+
+
+def thumbnail(written: str, root: Path) -> str:
+    """The picture at a path from the data, which must lie under `root` once links are followed."""
+    try:
+        path = (root / written.strip().replace("\\", "/")).resolve()
+    except (OSError, ValueError, RuntimeError):
+        raise ReportgenError(f"--image: {quoted(written)} is not a path.") from None
+    if not path.is_relative_to(root.resolve()):
+        raise ReportgenError(
+            f"--image: {quoted(written)} is outside the folder {root}. "
+            "To read pictures from another folder, name it with --image-root."
+        )
+    picture = _opened(path, _THUMBNAIL, f"--image: {quoted(written)} under {root}")
+    flat = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
+    return _data_url(flat.convert("RGB"), "jpeg")
+
+
+def logo(path: Path) -> str:
+    return _data_url(_opened(path, _LOGO, f"--logo {path}"), "png")
+
+
+def _opened(path: Path, size: tuple[int, int], what: str) -> Image.Image:
+    try:
+        if not path.is_file():
+            raise ReportgenError(f"{what} is not a file.")
+        with Image.open(path, formats=_FORMATS) as picture:
+            picture.draft("RGB", size)
+            upright = ImageOps.exif_transpose(picture)
+            if upright.mode.startswith(
+                "I"
+            ):  # 16 bits, which a plain conversion would clip to white
+                upright = ImageOps.autocontrast(
+                    upright.convert("I").point(lambda v: v / 256).convert("L")
+                )
+            small = upright.convert("RGBA")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise ReportgenError(f"{what} is not a readable {', '.join(_FORMATS)} picture.") from None
+    small.thumbnail(size)
+    small.info.clear()
+    return small
+
+
+def _data_url(picture: Image.Image, kind: str) -> str:
+    encoded = io.BytesIO()
+    picture.save(encoded, kind)
+    return f"data:image/{kind};base64,{base64.b64encode(encoded.getvalue()).decode()}"

@@ -1,0 +1,122 @@
+"""What every input format provides: a header, and batches of just the columns asked for."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pyarrow as pa
+
+from reportgen.arrays import strings
+from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
+from reportgen.option_values import text
+from reportgen.record import Source
+
+PREVIEW_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Columns by their position in the header, and each row's line or row number."""
+
+    columns: dict[int, pa.Array]
+    places: Sequence[int]
+
+
+class Table(ABC):
+    name: str
+    unit = "row"
+    share_read = 0.0
+
+    @property
+    @abstractmethod
+    def header(self) -> list[str]: ...
+
+    @abstractmethod
+    def source(self) -> Source: ...
+
+    @abstractmethod
+    def read(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Batch]:
+        """All rows. Columns in `numeric` may come parsed; no other is retyped."""
+
+    @abstractmethod
+    def peek(self, positions: Sequence[int]) -> list[list[Any]]:
+        """The first values of some columns."""
+
+    def grid(self) -> list[list[str]]:
+        """Every cell as text, for an input that is a confusion matrix."""
+        positions = range(len(self.header))
+        rows = [self.header]
+        for batch in self.read(positions, ()):
+            columns = [batch.columns[position].to_pylist() for position in positions]
+            rows += [list(map(cell_text, row)) for row in zip(*columns, strict=True)]
+        return rows
+
+    def class_order(self, column: str) -> list[str]:
+        """The order of a categorical column, if the format has such a thing."""
+        return []
+
+    def preview(self, columns: Sequence[str]) -> list[list[Any]]:
+        """The first values of some columns, without blanks."""
+        peeked = self.peek([self.positions(column)[0] for column in columns]) if columns else []
+        return [[value for value in values if cell_text(value).strip()] for values in peeked]
+
+    def find(self, column: str) -> str | None:
+        """The header's name for a column, whatever its case, spaces, dots and underscores."""
+        if column in self._positions:
+            return column
+        alike = [name for name in self._positions if plain(name) == plain(column)]
+        if len(alike) > 1:
+            raise self.fault(f"{quoted(column)} could be any of {listed(alike)}. Spell it exactly.")
+        return alike[0] if alike else None
+
+    def require(self, column: str, option: str) -> str:
+        found = self.find(column)
+        if found is None:
+            hint = did_you_mean(column, self.header)
+            raise self.fault(f"no column {quoted(column)} for {option}.{hint} {self.contents()}")
+        return found
+
+    def positions(self, column: str) -> list[int]:
+        return self._positions[column]
+
+    def contents(self) -> str:
+        return f"The columns are {listed(filter(None, self.header), 12) or 'unnamed'}."
+
+    def fault(self, message: str, place: int | None = None) -> ReportgenError:
+        where = "" if place is None else f", {self.unit} {place}"
+        return ReportgenError(f"{self.name}{where}: {message}")
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, name in enumerate(self.header):
+            positions.setdefault(name, []).append(position)
+        return positions
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\s._\-\ufeff\u200b]", "", name).casefold()
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None or (isinstance(value, float) and value != value) else text(value)
+
+
+def from_objects(values: Sequence[Any]) -> pa.Array:
+    """Python values as a column. Where their types are mixed, all become text."""
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, OverflowError, TypeError, ValueError):
+        return strings([cell_text(value) for value in values])
+
+
+def flattened(table: pa.Table) -> pa.Table:
+    """With nested fields as columns named like output.answer."""
+    while any(pa.types.is_struct(field.type) for field in table.schema):
+        table = table.flatten()
+    return table

@@ -1,0 +1,88 @@
+"""The sums that the formulas are written in.
+
+Classes run along the last axis. Any axes before it, such as resamples or thresholds, carry through.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.metrics.cells import Cells, Entries
+
+
+class Outcomes:
+    """One class against the rest."""
+
+    def __init__(self, tp: Array, fp: Array, fn: Array, tn: Array) -> None:
+        self.tp, self.fp, self.fn, self.tn = tp, fp, fn, tn
+        self.support, self.predicted = tp + fn, tp + fp
+        self.negatives, self.ruled_out = tn + fp, tn + fn
+
+
+class Margins(Outcomes):
+    """Every class against the rest, for some weights on the cells.
+
+    A sample with no valid prediction is a miss for its class and a true negative for none. So is
+    a stray answer when there are two true classes.
+    """
+
+    def __init__(self, cells: Cells, weights: Array) -> None:
+        self.cells, self.task, self.weights = cells, cells.task, weights
+        self.tp, self.fp, self.fn, blank = (
+            self._by_class(cells.entries[outcome]) for outcome in ("tp", "fp", "fn", "blank")
+        )
+        self.support, self.predicted = self.tp + self.fn, self.tp + self.fp
+        self.total, self.unanswered = weights.sum(-1), blank.sum(-1)
+        total, unanswered = self.total[..., None], self.unanswered[..., None]
+        self.negatives = self._rest(total - self.support)
+        self.tn = self._rest(self.negatives - self.fp - (unanswered - blank))
+        self.ruled_out = self._rest(total - unanswered - self.predicted)
+        if self.task.negative is not None:
+            pair, swapped = (
+                [self.task.positive, self.task.negative],
+                [self.task.negative, self.task.positive],
+            )
+            self.negatives[..., pair] = self.support[..., swapped]
+            self.tn[..., pair] = self.tp[..., swapped]
+            self.ruled_out[..., pair] = self.predicted[..., swapped]
+
+    def sum_of(self, per_cell: Array) -> Array:
+        return np.asarray((self.weights * per_cell).sum(-1))
+
+    @cached_property
+    def right(self) -> Array:
+        return self.sum_of(self.cells.is_right)
+
+    @cached_property
+    def occurs(self) -> Array:
+        return np.greater(self.support + self.fp, 0)
+
+    @cached_property
+    def by_answer(self) -> Array:
+        """How much each constant answer would get right: a class, or a set of labels."""
+        if self.task.sets is None:
+            return self.support
+        return np.bincount(self.cells.truth, self.weights)
+
+    @cached_property
+    def graded(self) -> "Margins":
+        """With each missing prediction as the grade furthest from the truth."""
+        cells, last = self.cells, self.task.classes - 1
+        furthest = np.where(cells.truth > last / 2, 0, last)
+        pred = np.where(cells.pred > last, furthest, cells.pred)
+        return Margins(
+            Cells(self.task, cells.truth, pred, cells.n, cells.w, cells.w2), self.weights
+        )
+
+    def _by_class(self, entries: Entries) -> Array:
+        cells, classes = entries
+        sums = np.zeros((*self.weights.shape[:-1], self.task.classes))
+        if len(cells):
+            starts = np.flatnonzero(np.diff(classes, prepend=-1))
+            sums[..., classes[starts]] = np.add.reduceat(self.weights.take(cells, -1), starts, -1)
+        return sums
+
+    def _rest(self, difference: Array) -> Array:
+        """A difference of sums, without the rounding dust that would turn 0/0 into a value."""
+        return np.where(difference > 1e-13 * self.total[..., None], difference, 0.0)

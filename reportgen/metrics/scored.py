@@ -1,0 +1,86 @@
+"""One model's scores, row by row, once it is known what they mean."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.metrics.cells import Task
+from reportgen.metrics.ranking import Amounts, Ranking
+
+
+@dataclass(frozen=True)
+class Scored:
+    """`values` has a row of scores for each of `classes`; with two classes, only the positive's.
+
+    Values are ranked as they are, and `offset` is added to show them. That way the other class's
+    probability p serves as -p, which keeps the order that 1 - p would round away.
+    """
+
+    task: Task
+    truth: Array
+    is_right: Array
+    values: Array
+    classes: list[int]
+    amounts: Amounts
+    probabilities: bool
+    offset: float = 0.0
+    confidence: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    def is_true(self, index: int) -> Array:
+        sets = self.task.sets
+        return np.asarray(sets.holding(index)[self.truth] if sets else self.truth == index)
+
+    def total(self, per_row: Array | None = None, amount: str = "w") -> float:
+        """The sum over the rows of an amount, times `per_row` if that is given."""
+        if not self.amounts:
+            return float(len(self) if per_row is None else per_row.sum())
+        weights = self.amounts[amount]
+        return float(weights.sum() if per_row is None else weights @ per_row)
+
+    def ranking(self, row: int) -> Ranking:
+        if self.task.negative is not None:
+            return self._positive_ranking
+        return Ranking(self.values[row], self.is_true(self.classes[row]), self.amounts)
+
+    @cached_property
+    def of_truth(self) -> Array:
+        """The score that each row's true class was given."""
+        if self.task.negative is None:
+            return np.asarray(self.values[self._true_row, np.arange(len(self))])
+        return np.abs(self.values[0] + (self.offset - (self.truth != self.task.positive)))
+
+    @cached_property
+    def rank_of_truth(self) -> Array:
+        """How many classes outrank the true one. Ties go to the later class, as in scikit-learn."""
+        rank = np.zeros(len(self), np.int32)
+        for row, scores in enumerate(self.values):
+            rank += (scores > self.of_truth) | ((scores == self.of_truth) & (row > self._true_row))
+        return rank
+
+    @cached_property
+    def by_confidence(self) -> Ranking | None:
+        """Right answers against wrong ones, by the score of the answer."""
+        if self.confidence is not None:
+            return Ranking(self.confidence, self.is_right, self.amounts)
+        if self.task.kind != "multiclass":
+            return None
+        top, top_row = self.values[0].copy(), np.zeros(len(self), np.int32)
+        for row, scores in enumerate(self.values):
+            top_row[scores > top] = row
+            np.maximum(top, scores, out=top)
+        return Ranking(top, top_row == self._true_row, self.amounts)
+
+    @cached_property
+    def _positive_ranking(self) -> Ranking:
+        return Ranking(self.values[0], self.is_true(self.classes[0]), self.amounts)
+
+    @cached_property
+    def _true_row(self) -> Array:
+        row_of = np.zeros(self.task.classes + 1, np.int32)
+        row_of[self.classes] = np.arange(len(self.classes))
+        return np.asarray(row_of[self.truth])

@@ -1,0 +1,101 @@
+"""Charts of results by class, by slice and by grade."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from reportgen.record import NO_PREDICTION, Estimate
+from reportgen.render import numbers
+from reportgen.render.figures.canvas import BLUE, HALF_WIDTH, INK, MUTED, ORANGE, Canvas, text_width
+from reportgen.render.figures.labels import fitted, widest
+from reportgen.render.figures.plot import GUIDE, Plot, ticks
+from reportgen.render.view import View
+
+
+def dots(
+    names: Sequence[str],
+    estimates: Sequence[Estimate],
+    title: str,
+    undefined: str,
+    reference: float | None = None,
+    hollow: Sequence[bool] = (),
+) -> Canvas:
+    """A row for each name, against a dashed line at `reference`."""
+    labels, keys = fitted(names, 96, 7.5)
+    left, right, top, step = (
+        widest(labels, 7.5) + 10,
+        HALF_WIDTH - 14,
+        28,
+        13 if len(names) <= 12 else 11,
+    )
+    bottom = top + step * len(names)
+    canvas = Canvas(HALF_WIDTH, bottom + 2)
+    canvas.keys = keys
+    ends = [
+        end for one in estimates for end in (one.low, one.high, reference) if end is not None
+    ] or [0, 1]
+    margin = max((max(ends) - min(ends)) * 0.08, 1e-4)
+    low, high = max(min(ends) - margin, 0), min(max(ends) + margin, 1)
+
+    def x_of(value: float) -> float:
+        return left + (value - low) / (high - low) * (right - left)
+
+    canvas.text(
+        min((left + right) / 2, HALF_WIDTH - text_width(title, 8, True) / 2),
+        6,
+        title,
+        8,
+        MUTED,
+        bold=True,
+    )
+    marks = ticks(low, high, 4 if right - left > 150 or high - low > 0.2 else 3)
+    canvas.lines([[(x_of(tick), top - 2), (x_of(tick), bottom)] for tick in marks], "#e6e9ee", 0.5)
+    for tick in marks:
+        written = numbers.plain_percent(tick)
+        canvas.text(
+            min(x_of(tick), HALF_WIDTH - text_width(written, 7) / 2), top - 8, written, 7, MUTED
+        )
+    if reference is not None:
+        canvas.lines([[(x_of(reference), top - 2), (x_of(reference), bottom)]], INK, 0.7, GUIDE)
+
+    whiskers, filled, open_dots = [], list[tuple[float, float]](), list[tuple[float, float]]()
+    for row, (label, one) in enumerate(zip(labels, estimates, strict=True)):
+        y = top + (row + 0.5) * step
+        canvas.text(left - 7, y, label, 7.5, align="right")
+        if one.value is None or one.low is None or one.high is None:
+            canvas.text(left + 2, y, undefined, 7, MUTED, "left")
+            continue
+        whiskers.append([(x_of(one.low), y), (x_of(one.high), y)])
+        (open_dots if hollow and hollow[row] else filled).append((x_of(one.value), y))
+    canvas.lines(whiskers, BLUE, 1.3)
+    canvas.dots(filled)
+    canvas.dots(open_dots, size=5.5, hollow=True)
+    return canvas
+
+
+def spread(view: View, titles: Sequence[str]) -> Canvas:
+    """Every true class by its recall and its precision, an undefined one as 0."""
+    plot = Plot(titles)
+    results = [view.record.per_class[label] for label in view.true]
+    points = {
+        (round(one.recall.value or 0, 2), round(one.precision.value or 0, 2)) for one in results
+    }
+    plot.dots(
+        [plot.at(*point) for point in sorted(points)], BLUE, 2.2 if len(points) > 150 else 3.5
+    )
+    return plot
+
+
+def steps(view: View, titles: Sequence[str]) -> Canvas:
+    """The share of samples at each signed distance between the predicted and the true grade."""
+    place = {label: at for at, label in enumerate(view.record.labels)}
+    shares: dict[int, float] = defaultdict(float)
+    for truth, row in view.record.matrix.items():
+        for pred in (pred for pred in row if pred != NO_PREDICTION):
+            shares[place[pred] - place[truth]] += row[pred] / view.total
+    reach = max(2, *map(abs, shares), 0) + 0.5
+    formats = (lambda step: numbers.signed(numbers.score(step)), numbers.plain_percent)
+    plot = Plot(titles, (-reach, reach), (0, max(shares.values(), default=1) * 1.05), formats)
+    for step, share in sorted(shares.items()):
+        (left, top), (right, bottom) = plot.at(step - 0.42, share), plot.at(step + 0.42, 0)
+        plot.boxes([(left, top, right - left, bottom - top)], ORANGE if step else BLUE)
+    return plot

@@ -1,0 +1,64 @@
+"""The DejaVu Sans that ships with matplotlib, and installed fonts for the scripts that it lacks."""
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+import matplotlib
+from matplotlib.font_manager import FontProperties, fontManager, get_font
+
+_FOLDER = Path(matplotlib.get_data_path(), "fonts", "ttf")
+REGULAR, BOLD = _FOLDER / "DejaVuSans.ttf", _FOLDER / "DejaVuSans-Bold.ttf"
+ITALIC, MONO = _FOLDER / "DejaVuSans-Oblique.ttf", _FOLDER / "DejaVuSansMono.ttf"
+
+
+def font_for(text: str, size: float, bold: bool) -> FontProperties:
+    return _font(_fallbacks(text) or (), size, bold)
+
+
+def can_draw(text: str) -> bool:
+    return _fallbacks(text) is not None
+
+
+def is_usual(character: str) -> bool:
+    """Whether DejaVu Sans has it."""
+    return character.isascii() or bool(get_font(REGULAR).get_char_index(ord(character)))
+
+
+@lru_cache(maxsize=256)
+def _font(fallbacks: tuple[str, ...], size: float, bold: bool) -> FontProperties:
+    if fallbacks:
+        return FontProperties(
+            ["DejaVu Sans", *fallbacks], "normal", "normal", "normal", "normal", size
+        )
+    return FontProperties(fname=BOLD if bold else REGULAR, size=size)
+
+
+def _fallbacks(text: str) -> tuple[str, ...] | None:
+    """The other families that the text needs, or None if no installed font has some character."""
+    if text.isascii():
+        return ()
+    families = [_family_with(character) for character in text if not is_usual(character)]
+    return None if None in families else tuple(dict.fromkeys(filter(None, families)))
+
+
+@lru_cache(maxsize=4096)
+def _family_with(character: str) -> str | None:
+    return next((family for family, codes in _installed() if ord(character) in codes), None)
+
+
+@cache
+def _installed() -> list[tuple[str, frozenset[int]]]:
+    """Each upright family of regular weight, sans-serif ones first, with its characters."""
+    files = {
+        font.name: font.fname
+        for font in sorted(
+            fontManager.ttflist, key=lambda font: ("Sans" not in font.name, font.name)
+        )
+        if font.style == "normal" and font.weight == 400 and not font.fname.startswith(str(_FOLDER))
+    }
+    found, seen = [], set()
+    for family, file in files.items():
+        if file not in seen and Path(file).exists():
+            seen.add(file)
+            found.append((family, frozenset(get_font(file).get_charmap())))
+    return found

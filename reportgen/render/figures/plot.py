@@ -1,0 +1,123 @@
+"""A pair of axes on a canvas."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+from reportgen.render import numbers
+from reportgen.render.figures.canvas import (
+    BLUE,
+    HALF_WIDTH,
+    INK,
+    MUTED,
+    ORANGE,
+    RULE,
+    Canvas,
+    Point,
+    text_width,
+)
+from reportgen.render.figures.labels import fitted
+
+Range = tuple[float, float]
+Format = Callable[[float], str]
+UNIT: Range = (0.0, 1.0)
+GUIDE = (2, 2)
+# Series differ in their dashes too, so that they survive a photocopier.
+_STYLES = [
+    (BLUE, ()),
+    (ORANGE, (4, 1.5)),
+    (INK, (1.2, 1.4)),
+    ("#2e7d5b", (5, 1.5, 1.2, 1.5)),
+    ("#7b4fa3", (8, 2)),
+]
+_LEFT, _RIGHT, _TOP, _HEIGHT, _LEGEND_LINE = 42, 12, 6, 132, 11
+
+
+def ticks(low: float, high: float, most: int = 5) -> list[float]:
+    rough = (high - low) / most
+    power = 10 ** math.floor(math.log10(rough))
+    step = next(unit * power for unit in (1, 2, 5, 10) if unit * power >= rough * 0.999)
+    return [
+        at * step for at in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    ]
+
+
+def short_score(value: float) -> str:
+    return numbers.score(value, 5)
+
+
+def style(series: int) -> tuple[str, Sequence[float]]:
+    return _STYLES[series % len(_STYLES)]
+
+
+class Plot(Canvas):
+    """Half a page wide, with a legend underneath if there are names."""
+
+    def __init__(
+        self,
+        titles: Sequence[str],
+        x: Range = UNIT,
+        y: Range = UNIT,
+        formats: tuple[Format, Format] = (numbers.plain_percent, numbers.plain_percent),
+        legend: Sequence[str] = (),
+    ) -> None:
+        names, keys = fitted(legend, HALF_WIDTH - _LEFT - 26, 7.5)
+        places, at_x, line = [], float(_LEFT), 0
+        for name in names:
+            if at_x > _LEFT and at_x + 20 + text_width(name, 7.5) > HALF_WIDTH:
+                at_x, line = _LEFT, line + 1
+            places.append((at_x, _TOP + _HEIGHT + 35 + line * _LEGEND_LINE))
+            at_x += 30 + text_width(name, 7.5)
+        super().__init__(
+            HALF_WIDTH, _TOP + _HEIGHT + 29 + (line + 1) * _LEGEND_LINE * bool(names) + 1
+        )
+        self.keys, self._x, self._y = keys, x, y
+        self._frame(titles, formats)
+        for series, (name, (left, middle)) in enumerate(zip(names, places, strict=True)):
+            self.lines(
+                [[(left, middle), (left + 16, middle)]], style(series)[0], 1.5, style(series)[1]
+            )
+            self.text(left + 20, middle, name, 7.5, align="left")
+
+    def at(self, x: float, y: float) -> Point:
+        across = (x - self._x[0]) / (self._x[1] - self._x[0])
+        up = (y - self._y[0]) / (self._y[1] - self._y[0])
+        return _LEFT + min(max(across, 0), 1) * (HALF_WIDTH - _LEFT - _RIGHT), _TOP + (
+            1 - min(max(up, 0), 1)
+        ) * _HEIGHT
+
+    def series(self, points: Iterable[Point], series: int = 0) -> None:
+        colour, dashes = style(series)
+        line = [self.at(*point) for point in points]
+        self.lines([line], colour, 1.5, dashes)
+        if len(set(line)) == 1:
+            self.dots(line[:1], colour, 4)
+
+    def guide(self, start: Point, end: Point) -> None:
+        self.lines([[self.at(*start), self.at(*end)]], MUTED, 0.7, GUIDE)
+
+    def mark(self, x: float, y: float, text: str = "", colour: str = INK) -> None:
+        left, top = self.at(x, y)
+        self.dots([(left, top)], colour, 10 if text else 7, hollow=not text)
+        self.text(left, top, text, 7, "white", bold=True)
+
+    def _frame(self, titles: Sequence[str], formats: tuple[Format, Format]) -> None:
+        (left, bottom), (right, top) = (
+            self.at(self._x[0], self._y[0]),
+            self.at(self._x[1], self._y[1]),
+        )
+        across = ticks(*self._x)
+        if max(text_width(formats[0](tick), 7.5) for tick in across) > 28:
+            across = ticks(*self._x, 3)
+        xs = {self.at(tick, 0)[0]: formats[0](tick) for tick in across}
+        ys = {self.at(0, tick)[1]: formats[1](tick) for tick in ticks(*self._y)}
+        grid = [[(x, top), (x, bottom)] for x in xs] + [[(left, y), (right, y)] for y in ys]
+        self.lines(grid, "#e6e9ee", 0.5)
+        self.lines([[(left, top), (left, bottom), (right, bottom)]], RULE, 0.8)
+        for x, label in xs.items():
+            self.text(
+                min(x, HALF_WIDTH - text_width(label, 7.5) / 2), bottom + 8, label, 7.5, MUTED
+            )
+        for y, label in ys.items():
+            self.text(left - 4, y, label, 7.5, MUTED, "right")
+        self.text((left + right) / 2, bottom + 22, titles[0], 8, INK)
+        self.text(5, (top + bottom) / 2, titles[1], 8, INK, angle=90)

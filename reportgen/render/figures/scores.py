@@ -1,0 +1,115 @@
+"""Figures of scores: curves, distributions, calibration and thresholds."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from reportgen.record import Calibration, Curve, Cut, Handover, Histogram
+from reportgen.render import numbers
+from reportgen.render.figures.canvas import BLUE, MUTED, Canvas, Point
+from reportgen.render.figures.plot import UNIT, Plot, short_score
+
+Marks = Sequence[tuple[str, Cut]]  # a point on the curves, and the text on it
+_SCORE_BY_SHARE = (short_score, numbers.plain_percent)
+
+
+def roc(
+    curves: Sequence[Curve], titles: Sequence[str], legend: Sequence[str] = (), marks: Marks = ()
+) -> Canvas:
+    plot = Plot(titles, legend=legend)
+    plot.guide((0, 0), (1, 1))
+    for series, curve in enumerate(curves):
+        plot.series([(0, 0), *zip(curve.fpr, curve.recall, strict=True)], series)
+    for text, cut in marks:
+        if cut.fpr is not None and cut.recall is not None:
+            plot.mark(cut.fpr, cut.recall, text)
+    return plot
+
+
+def precision_recall(
+    curves: Sequence[Curve], titles: Sequence[str], legend: Sequence[str] = (), marks: Marks = ()
+) -> Canvas:
+    plot = Plot(titles, legend=legend)
+    for share in sorted({round(curve.positive_share, 2) for curve in curves}):
+        plot.guide((0, share), (1, share))
+    for series, curve in enumerate(curves):
+        # Steps, as in average precision: a straight line between two points would flatter.
+        steps = zip(pairwise([0.0, *curve.recall]), curve.precision, strict=True)
+        plot.series([(recall, precision) for span, precision in steps for recall in span], series)
+    for text, cut in marks:
+        if cut.recall is not None and cut.precision is not None:
+            plot.mark(cut.recall, cut.precision, text)
+    return plot
+
+
+def distribution(
+    histogram: Histogram,
+    titles: Sequence[str],
+    legend: Sequence[str],
+    threshold: float | None = None,
+) -> Canvas:
+    edges, tallest = histogram.edges, max(*histogram.positive, *histogram.negative) * 1.05
+    plot = Plot(titles, (edges[0], edges[-1]), (0, tallest), _SCORE_BY_SHARE, legend)
+    for series, shares in enumerate((histogram.positive, histogram.negative)):
+        tops = [
+            (x, share) for span, share in zip(pairwise(edges), shares, strict=True) for x in span
+        ]
+        plot.series([(edges[0], 0), *tops, (edges[-1], 0)], series)
+    if threshold is not None and edges[0] <= threshold <= edges[-1]:
+        plot.guide((threshold, 0), (threshold, tallest))
+    return plot
+
+
+def thresholds(
+    curve: Curve,
+    histogram: Histogram,
+    titles: Sequence[str],
+    legend: Sequence[str],
+    threshold: float | None,
+) -> Canvas:
+    low, high = histogram.edges[0], histogram.edges[-1]
+    plot = Plot(titles, (low, high), UNIT, _SCORE_BY_SHARE, legend)
+    # A rate holds from its own cut down to the next one.
+    spans = list(pairwise([*curve.cuts, low]))
+    for series, rates in enumerate((curve.precision, curve.recall, curve.f1)):
+        plot.series(
+            [(cut, rate) for span, rate in zip(spans, rates, strict=True) for cut in span], series
+        )
+    if threshold is not None and low <= threshold <= high:
+        plot.guide((threshold, 0), (threshold, 1))
+    return plot
+
+
+def reliability(calibration: Calibration, titles: Sequence[str]) -> Canvas:
+    """Grey bars show each bin's share of the samples, on the same scale."""
+    plot = Plot(titles)
+    total, bars, whiskers = sum(one.n for one in calibration.bins), [], list[list[Point]]()
+    for one in calibration.bins:
+        (left, top), (right, bottom) = plot.at(one.low, one.n / total), plot.at(one.high, 0)
+        bars.append((left + 0.4, top, right - left - 0.8, bottom - top))
+        whiskers.append(
+            [plot.at(one.mean_score, end or 0) for end in (one.observed.low, one.observed.high)]
+        )
+    plot.boxes(bars, "#d9dee5")
+    plot.guide((0, 0), (1, 1))
+    plot.lines(whiskers, BLUE, 1.1)
+    plot.dots(
+        [plot.at(one.mean_score, one.observed.value or 0) for one in calibration.bins], size=4.5
+    )
+    return plot
+
+
+def handover(
+    models: Sequence[Sequence[Handover]], titles: Sequence[str], legend: Sequence[str] = ()
+) -> Canvas:
+    """A single model gets its interval too."""
+    lowest = min(step.accuracy.low or 0 for steps in models for step in steps)
+    plot = Plot(titles, y=(max(min(lowest - 0.1 * (1 - lowest), 0.995), 0), 1), legend=legend)
+    for end in ("low", "high") if len(models) == 1 else ():
+        plot.lines(
+            [[plot.at(step.answered, getattr(step.accuracy, end)) for step in models[0]]],
+            MUTED,
+            0.5,
+        )
+    for series, steps in enumerate(models):
+        plot.series([(step.answered, step.accuracy.value or 0) for step in steps], series)
+    return plot

@@ -1,0 +1,94 @@
+"""Figures for the handout."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from reportgen.render import numbers
+from reportgen.render.figures.canvas import (
+    BLUE,
+    FULL_WIDTH,
+    HALF_WIDTH,
+    INK,
+    MUTED,
+    ORANGE,
+    Canvas,
+    text_width,
+)
+from reportgen.render.figures.plot import GUIDE
+
+_PER_ROW, _STEP, _GREYED = 50, 9.8, "#dfe3e8"
+
+
+def icons(counts: Mapping[str, int], legend: Mapping[str, str], keep: Collection[str]) -> Canvas:
+    """Round icons really are positive and square ones are not; filled ones were called positive."""
+    rows = -(-sum(counts.values()) // _PER_ROW)
+    canvas = Canvas(FULL_WIDTH, rows * _STEP + 20)
+
+    def draw(outcome: str, places: Sequence[tuple[float, float]]) -> None:
+        colour = _GREYED if outcome not in keep else BLUE if outcome in ("tp", "tn") else ORANGE
+        if outcome in ("tp", "fn"):
+            canvas.dots(places, colour, 7.6, hollow=outcome == "fn")
+        else:
+            boxes = [(x - 3, y - 3, 6, 6) for x, y in places]
+            canvas.boxes(boxes, colour if outcome == "fp" else "white", colour, 1.1)
+
+    first, left = 0, 5.0
+    for outcome, count in counts.items():
+        spots = range(first, first + count)
+        draw(outcome, [(5 + spot // rows * _STEP, 5 + spot % rows * _STEP) for spot in spots])
+        draw(outcome, [(left, rows * _STEP + 12)])
+        canvas.text(
+            left + 8,
+            rows * _STEP + 12,
+            legend[outcome],
+            7.5,
+            INK if outcome in keep else MUTED,
+            "left",
+        )
+        first, left = first + count, left + 24 + text_width(legend[outcome], 7.5)
+    return canvas
+
+
+def means(pairs: Sequence[tuple[str, float, float, float]], words: Mapping[str, str]) -> Canvas:
+    """For each title with its precision, recall and F1: where F1 and the plain average fall."""
+    canvas = Canvas(HALF_WIDTH, 62 * len(pairs))
+    left, right = 14, HALF_WIDTH - 14
+
+    def x_of(value: float) -> float:
+        return left + value * (right - left)
+
+    for row, (title, precision, recall, f1) in enumerate(pairs):
+        y, average = 62 * row + 36, (precision + recall) / 2
+        canvas.text(0, y - 30, title, 7.5, MUTED, "left", bold=True)
+        canvas.lines(
+            [[(left, y), (right, y)], *([(x, y - 2), (x, y + 2)] for x in (left, right))],
+            MUTED,
+            0.6,
+        )
+        canvas.text(left - 8, y, "0", 7, MUTED)
+        canvas.text(right + 8, y, "1", 7, MUTED)
+        canvas.lines([[(x_of(precision), y), (x_of(recall), y)]], BLUE, 2)
+        canvas.dots([(x_of(precision), y), (x_of(recall), y)], BLUE, 6)
+        canvas.lines([[(x_of(average), y - 10), (x_of(average), y)]], INK, 0.8, GUIDE)
+        canvas.lines([[(x_of(f1), y - 10), (x_of(f1), y)]], ORANGE, 1.6)
+        above = [(f1, words["f1"], ORANGE), (average, words["average"], INK)]
+        below = sorted([(precision, words["precision"], BLUE), (recall, words["recall"], BLUE)])
+        for labels, at_y in ((above, y - 16), (below, y + 11)):
+            _label_pair(
+                canvas,
+                [
+                    (x_of(value), f"{name} {numbers.decimal(value, 2)}", ink)
+                    for value, name, ink in labels
+                ],
+                at_y,
+            )
+    return canvas
+
+
+def _label_pair(canvas: Canvas, labels: Sequence[tuple[float, str, str]], y: float) -> None:
+    """Two labels near their marks, pushed apart and kept on the canvas."""
+    first, second = (text_width(text, 7.5) for _, text, _ in labels)
+    push = max((first + second) / 2 + 8 - (labels[1][0] - labels[0][0]), 0) / 2
+    left = min(max(labels[0][0] - push - first / 2, 0), canvas.width - first - second - 8)
+    right = min(max(labels[1][0] + push - second / 2, left + first + 8), canvas.width - second)
+    for x, (_, text, ink) in zip((left, right), labels, strict=True):
+        canvas.text(x, y, text, 7.5, ink, "left")

@@ -1,0 +1,33 @@
+"""Shorten names so that they fit, and can still be told apart."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+
+from reportgen.errors import printable
+
+
+def shortened(names: Iterable[str], most: int) -> dict[str, str]:
+    shown = {name: printable(name) for name in names}
+    alike = defaultdict(list)
+    for name, text in shown.items():
+        alike[_without_middle(text, most)].append(name)
+    found = {}
+    for short, group in alike.items():
+        if len(group) == 1:
+            found[group[0]] = short
+            continue
+        # Show each from just before the point where they part.
+        start = max(len(os.path.commonprefix([shown[name] for name in group])) - 3, 0)
+        found |= {name: "…" + _without_middle(shown[name][start:], most - 1) for name in group}
+    if len(set(found.values())) < len(found):
+        return {
+            name: f"{found[name]} ({at})" if found[name] != name else name
+            for at, name in enumerate(shown, 1)
+        }
+    return found
+
+
+def _without_middle(text: str, most: int) -> str:
+    head = most // 2 - 1
+    return text if len(text) <= most else f"{text[:head]}…{text[head + 1 - most :]}"

@@ -1,0 +1,66 @@
+"""How numbers are written. "Almost all" never prints as all, nor "almost none" as none."""
+
+import math
+
+MINUS = "−"
+_MOST_DECIMALS = 7
+_NUDGE = 1 + 1e-12  # so that a half rounds up, as people round it
+
+
+def count(value: float) -> str:
+    """A count with separators; a sum of weights with as many decimals as it needs."""
+    if float(value).is_integer() or abs(value) >= 1000:
+        return f"{round(value):,}".replace("-", MINUS)
+    return (f"{value:.4g}" if abs(value) >= 1e-4 else f"{value:.1e}").replace("-", MINUS)
+
+
+def decimal(value: float, places: int = 3, ends: tuple[float, ...] = (0, 1, -1)) -> str:
+    """With more places where fewer would round to one of `ends`."""
+    value = next((end for end in ends if abs(value - end) < 1e-13), value)
+    while places < _MOST_DECIMALS and value not in ends and round(value * _NUDGE, places) in ends:
+        places += 1
+    if value not in ends and round(value * _NUDGE, places) in ends:
+        step = 10**-places
+        return (
+            f"<{round(value) + step:.{places}f}"
+            if value > round(value)
+            else f">{round(value) - step:.{places}f}"
+        )
+    return f"{value * _NUDGE:,.{places}f}".replace("-", MINUS)
+
+
+def percent(value: float, places: int = 1) -> str:
+    if abs(value - 1) < 1e-13 or value == 0:
+        return f"{value:.0%}"
+    return decimal(value * 100, places, (0, 100)) + "%"
+
+
+def plain_percent(value: float) -> str:
+    """A share that somebody chose, such as a level of 95%."""
+    return f"{value * 100:.10g}%".replace("-", MINUS)
+
+
+def signed(written: str) -> str:
+    return written if written.startswith(MINUS) or not written.strip("0.%") else f"+{written}"
+
+
+def score(value: float, digits: int = 10) -> str:
+    return f"{value:.{digits}g}".replace("-", MINUS)
+
+
+def p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else f"= {value:.3f}" if value < 0.1 else f"= {value:.2f}"
+
+
+def is_exact(written: str, value: float) -> bool:
+    """Whether a number as written is the value itself, or only near it."""
+    try:
+        shown = float(written.replace(",", "").replace(MINUS, "-").replace("%", "e-2"))
+    except ValueError:
+        return False
+    return math.isclose(shown, value, rel_tol=1e-11, abs_tol=1e-14)
+
+
+def lowest_terms(top: float, bottom: float) -> tuple[int, int]:
+    divisor = math.gcd(round(top), round(bottom)) or 1
+    return round(top) // divisor, round(bottom) // divisor

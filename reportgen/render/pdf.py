@@ -1,0 +1,132 @@
+"""HTML to a tagged PDF. The page can reach nothing but its own data: URLs."""
+
+import contextlib
+import datetime
+import io
+import logging
+import platform
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from reportgen.errors import ReportgenError
+from reportgen.logs import captured
+from reportgen.record import ATTACHMENT
+from reportgen.render.figures import fonts
+
+_LOCK = threading.RLock()  # one font configuration serves every thread
+_INSTALL_PANGO = {
+    "darwin": "brew install weasyprint",
+    "win32": "install MSYS2, and in its shell run: pacman -S mingw-w64-x86_64-pango",
+    "debian": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+    "fedora": "sudo dnf install pango",
+    "arch": "sudo pacman -S pango",
+    "alpine": "apk add pango harfbuzz-subset",
+}
+_FACES = (
+    ("Report Sans", fonts.REGULAR, ""),
+    ("Report Sans", fonts.BOLD, "font-weight: bold"),
+    ("Report Sans", fonts.ITALIC, "font-style: italic"),
+    ("Report Mono", fonts.MONO, ""),
+)
+
+
+def lay_out(markup: str) -> Any:
+    with _LOCK:
+        weasyprint = _weasyprint()
+        sheet, configuration = _fonts()
+        fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
+        with _failing_on_errors():
+            page = weasyprint.HTML(string=_without_missing_glyphs(markup), url_fetcher=fetcher)
+            return page.render(stylesheets=[sheet], font_config=configuration, pdf_tags=True)
+
+
+def write(document: Any, date: datetime.date, record: bytes | None, archive: bool) -> bytes:
+    with _LOCK, _failing_on_errors():
+        moment = datetime.datetime.combine(date, datetime.time())
+        if record:
+            attachment = _weasyprint().Attachment(
+                string=record,
+                name=ATTACHMENT,
+                description="reportgen record",
+                relationship="Data",
+                created=moment,
+                modified=moment,
+            )
+            document.metadata.attachments = [attachment]
+        return bytes(
+            document.write_pdf(pdf_variant="pdf/a-3a" if archive else "pdf/ua-1", pdf_tags=True)
+        )
+
+
+@contextlib.contextmanager
+def _failing_on_errors() -> Iterator[None]:
+    """WeasyPrint only logs a figure that it could not draw, and would write the PDF without it."""
+    try:
+        with captured("weasyprint", logging.ERROR) as errors:
+            yield
+    except _weasyprint().urls.FatalURLFetchingError as error:
+        raise ReportgenError(
+            f"A template refers to something outside the page: {error}. Embed it as a data: URL."
+        ) from None
+    if errors:
+        raise ReportgenError(f"The PDF could not be drawn: {errors[0].getMessage()[:200]}")
+
+
+@cache
+def _weasyprint() -> Any:
+    try:
+        # Without Pango, the import prints a banner before it fails.
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError:
+        raise ReportgenError(
+            f"Writing a PDF needs the Pango library. To install it: {_install_line()}"
+        ) from None
+    return weasyprint
+
+
+def _install_line() -> str:
+    systems = [sys.platform]
+    with contextlib.suppress(OSError):
+        release = platform.freedesktop_os_release()
+        systems += f"{release.get('ID', '')} {release.get('ID_LIKE', '')}".split()
+    return next(
+        (_INSTALL_PANGO[name] for name in systems if name in _INSTALL_PANGO),
+        "conda install -c conda-forge pango",
+    )
+
+
+@cache
+def _fonts() -> tuple[Any, Any]:
+    """Only this fixed stylesheet may read files, and it names only matplotlib's fonts."""
+    weasyprint = _weasyprint()
+    configuration = weasyprint.text.fonts.FontConfiguration()
+    rules = [
+        f'@font-face {{ font-family: "{family}"; src: url("{file.as_uri()}"); {more} }}'
+        for family, file, more in _FACES
+    ]
+    fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"file"})
+    return weasyprint.CSS(
+        string="".join(rules), url_fetcher=fetcher, font_config=configuration
+    ), configuration
+
+
+def _without_missing_glyphs(markup: str) -> str:
+    """Write the characters that no installed font has as code points, since boxes all look alike."""
+    unusual = sorted(character for character in set(markup) if not fonts.is_usual(character))
+    if not unusual:
+        return markup
+    sheet, configuration = _fonts()
+    with captured("weasyprint", logging.WARNING) as warnings:
+        trial = _weasyprint().HTML(
+            string=f"<p style='font-family: Report Sans'>{' '.join(unusual)}"
+        )
+        trial.write_pdf(stylesheets=[sheet], font_config=configuration)
+    missing = re.findall(
+        r"U\+([0-9A-F]{4,})", " ".join(warning.getMessage() for warning in warnings)
+    )
+    return markup.translate({int(code, 16): f"‹U+{code}›" for code in missing})

@@ -1,0 +1,111 @@
+"""One record, in any layout and format."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from reportgen.errors import ReportgenError, UsageError, did_you_mean, listed, quoted
+from reportgen.record import ClassSet, Evaluation, to_json
+from reportgen.render.environment import environment, template_errors
+from reportgen.render.page import Page, Pass, Subject
+from reportgen.render.view import View
+
+if TYPE_CHECKING:
+    from reportgen.render.figures.gallery import Drawn
+
+_SCALES_TO_FIT = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
+
+
+class Renderer:
+    def __init__(self, record: Subject, templates: Path | None, archive: bool) -> None:
+        if templates and not templates.is_dir():
+            raise ReportgenError(f"--templates {templates} is not a folder.")
+        self._record, self._archive = record, archive
+        self._folder = templates.absolute() if templates else None
+        self._drawn: dict[str, dict[str, Drawn]] = defaultdict(dict)
+        self._views: dict[int, View] = {}
+
+    def output(self, suffix: str, layout: str, archive: bool | None = None) -> bytes:
+        if suffix == ".json":
+            assert not isinstance(self._record, ClassSet)
+            return to_json(self._record)
+        if suffix == ".md":
+            return self._render("layouts/summary.md", "text").encode()
+        if suffix == ".html":
+            return self._render(self._template(layout), "html").encode()
+        return self._pdf(layout, self._archive if archive is None else archive)
+
+    def page(self, template: str, **values: object) -> str:
+        """Any template that is not a layout."""
+        return self._render(template, "html", 1.0, **values)
+
+    def terminal(self) -> str:
+        return self._render("layouts/terminal.txt", "text")
+
+    def figures(self, layout: str) -> dict[str, bytes]:
+        """Each of a layout's figures as SVG and PNG, by file name."""
+        template = self._template(layout)
+        self._render(template, "html")
+        return {
+            f"{name}.{kind}": drawn.svg if kind == "svg" else drawn.canvas.png()
+            for name, drawn in self._drawn[template].items()
+            for kind in ("svg", "png")
+        }
+
+    def _pdf(self, layout: str, archive: bool) -> bytes:
+        template = self._template(layout)
+        markup = self._render(template, "pdf")
+        from reportgen.render import pdf
+
+        laid_out = pdf.lay_out(markup)
+        for scale in _SCALES_TO_FIT[1:] if layout == "summary" else ():
+            if len(laid_out.pages) > 1:
+                laid_out = pdf.lay_out(self._render(template, "pdf", scale))
+        return pdf.write(laid_out, self._record.document.date, self._attachment(layout), archive)
+
+    def _attachment(self, layout: str) -> bytes | None:
+        """The record, without any row or note that the layout's pages do not show."""
+        record = self._record
+        if layout not in ("review", "summary") or isinstance(record, ClassSet):
+            return None
+
+        def shown(model: Evaluation) -> Evaluation:
+            return replace(model, samples=[], examples=model.examples if layout == "review" else [])
+
+        if isinstance(record, Evaluation):
+            record = shown(record)
+        else:
+            record = replace(
+                record, models={name: shown(one) for name, one in record.models.items()}
+            )
+        notes = record.document.notes if layout == "review" else None
+        return to_json(replace(record, document=replace(record.document, notes=notes)))
+
+    def _template(self, layout: str) -> str:
+        names = environment(self._folder).list_templates(
+            filter_func=lambda name: name.startswith("layouts/")
+        )
+        layouts = [
+            Path(name).stem
+            for name in names
+            if name.endswith(".html") and Path(name).stem[0] != "_"
+        ]
+        if layout not in layouts:
+            raise UsageError(
+                f"There is no layout {quoted(layout)}.{did_you_mean(layout, layouts)} There are {listed(layouts)}."
+            )
+        return f"layouts/{layout}.html"
+
+    def _render(self, template: str, medium: str, scale: float = 1.0, **values: object) -> str:
+        run = Pass(
+            environment(self._folder),
+            self._record,
+            medium,
+            self._drawn[template],
+            self._views,
+            scale,
+        )
+        with template_errors(self._folder):
+            return f"{Page(run).render(template, **values)}\n"

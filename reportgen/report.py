@@ -1,0 +1,259 @@
+"""What the API returns: a record, with ways to look at it and to save it."""
+
+import html
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
+
+import msgspec
+
+from reportgen.errors import ReportgenError, UsageError
+from reportgen.flat_metrics import flat_metrics
+from reportgen.output import format_of, protect, write_whole
+from reportgen.record import (
+    NO_PREDICTION,
+    ClassSet,
+    Comparison,
+    Difference,
+    Estimate,
+    Evaluation,
+    Finding,
+    Gate,
+    to_json,
+)
+from reportgen.spec import Spec
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from reportgen.render.renderer import Renderer
+
+R = TypeVar("R", Evaluation, Comparison)
+StrPath = str | os.PathLike[str]
+
+
+class _Saved(Generic[R]):
+    """What a single report and a comparison share."""
+
+    def __init__(
+        self, record: R, spec: Spec, inputs: Sequence[Path], saved_as: Path | None = None
+    ) -> None:
+        self.record: R = record
+        self._spec, self._inputs, self._saved_as = spec, inputs, saved_as
+
+    @property
+    def gates(self) -> list[Gate]:
+        """The verdict on each requirement."""
+        return self.record.gates
+
+    @property
+    def passed(self) -> bool:
+        """Whether every requirement is met."""
+        return all(gate.passed for gate in self.gates)
+
+    def save(
+        self, path: StrPath, layout: str | None = None, *, archive: bool | None = None
+    ) -> Path:
+        """Write .html, .pdf, .json or .md, by the path's ending. `archive` makes a PDF/A-3."""
+        file = Path(path).expanduser()
+        protect(self._inputs, [file])
+        with self._rendering() as renderer:
+            content = renderer.output(format_of(file), layout or self._spec.layout, archive)
+        write_whole(file, content)
+        return file
+
+    def to_html(self, layout: str | None = None) -> str:
+        with self._rendering() as renderer:
+            return renderer.output(".html", layout or self._spec.layout).decode()
+
+    def to_json(self) -> str:
+        return to_json(self.record).decode()
+
+    def flat_metrics(self) -> dict[str, float]:
+        """Plain numbers under plain keys, as trackers take them."""
+        return flat_metrics(self.record)
+
+    def log_to_mlflow(self, run: str | None = None) -> str:
+        """Log the HTML, PDF, record and metrics to the active run, or to one by id or name.
+
+        Returns the run's id.
+        """
+        from reportgen.integrations.mlflow import log_report
+
+        return log_report(self.save, self.flat_metrics(), run or self._spec.mlflow_run)
+
+    def deliver(self) -> Iterator[Path]:
+        """Write what the options ask for, yielding each file once it is whole."""
+        spec = self._spec
+        with self._rendering() as renderer:
+            # PDFs go last: if Pango is missing, everything else is still written.
+            early = {
+                path: renderer.output(format_of(path), spec.layout)
+                for path in spec.output
+                if format_of(path) != ".pdf"
+            }
+            if spec.metrics:
+                early[spec.metrics] = (
+                    msgspec.json.format(msgspec.json.encode(self.flat_metrics())) + b"\n"
+                )
+            if spec.figures:
+                early |= {
+                    spec.figures / name: drawn
+                    for name, drawn in renderer.figures(spec.layout).items()
+                }
+            protect(self._inputs, early)
+            for path, content in early.items():
+                write_whole(path, content)
+                yield path
+        yield from (self.save(path) for path in spec.output if format_of(path) == ".pdf")
+        if spec.mlflow or spec.mlflow_run:
+            self.log_to_mlflow()
+
+    def delivered(self) -> Self:
+        spec = self._spec
+        if spec.output or spec.metrics or spec.figures or spec.mlflow or spec.mlflow_run:
+            list(self.deliver())
+        return self
+
+    def __repr__(self) -> str:
+        with self._rendering() as renderer:
+            return renderer.terminal().rstrip()
+
+    def _repr_html_(self) -> str:
+        # A sandboxed frame keeps the notebook's styles out and the report's in.
+        return (
+            f'<iframe title="Evaluation report" sandbox srcdoc="{html.escape(self.to_html())}" '
+            'style="width:100%;height:720px;border:1px solid #d5dae1;resize:vertical"></iframe>'
+        ).replace("href=&quot;#", "href=&quot;about:srcdoc#")
+
+    @contextmanager
+    def _rendering(self) -> Iterator["Renderer"]:
+        from reportgen.render.renderer import Renderer
+
+        if "_renderer" not in vars(self):
+            self._renderer = Renderer(self.record, self._spec.templates, self._spec.archive)
+        try:
+            yield self._renderer
+        # A saved record can be valid in form and still lack what its own parts refer to.
+        except Exception as error:
+            if self._saved_as is None or isinstance(error, ReportgenError):
+                raise
+            raise ReportgenError(
+                f"{self._saved_as} is damaged: its parts do not fit together ({error})."
+            ) from error
+
+
+class Report(_Saved[Evaluation]):
+    """One model's evaluation. `record` holds everything, as described in docs/record.md."""
+
+    @property
+    def metrics(self) -> Mapping[str, Estimate]:
+        """Each has .value, .low and .high; or no value, and a .reason."""
+        return self.record.metrics
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.record.findings
+
+    @property
+    def confusion_matrix(self) -> "pd.DataFrame":
+        """Truth on rows. A last column named '' holds samples with no valid prediction, if any."""
+        import pandas as pd
+
+        record = self.record
+        if record.task == "multilabel":
+            return self.per_class[["tp", "fp", "fn", "tn"]]
+        unanswered = [NO_PREDICTION] * any(NO_PREDICTION in row for row in record.matrix.values())
+        table = pd.DataFrame.from_dict(record.matrix, orient="index")
+        table = table.reindex(index=record.labels, columns=[*record.labels, *unanswered]).fillna(0)
+        return table.astype(float if record.effective_n else int).rename_axis(
+            index="truth", columns="predicted"
+        )
+
+    @property
+    def per_class(self) -> "pd.DataFrame":
+        """A row for each class, with counts, metrics and the ends of their intervals."""
+        import pandas as pd
+
+        rows = {
+            label: _flat_row(msgspec.structs.asdict(one))
+            for label, one in self.record.per_class.items()
+        }
+        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("class")
+
+    @property
+    def slices(self) -> "pd.DataFrame":
+        """A row for each slice."""
+        import pandas as pd
+
+        rows = [
+            {"column": one.column, "value": one.value, "n": one.n} | _flat_row(one.metrics)
+            for one in self.record.slices
+        ]
+        return pd.DataFrame(rows)
+
+
+class ComparisonReport(_Saved[Comparison]):
+    """Several models on the same rows. The first is the baseline."""
+
+    @property
+    def models(self) -> dict[str, Report]:
+        return {
+            name: Report(one, Spec(templates=self._spec.templates), self._inputs)
+            for name, one in self.record.models.items()
+        }
+
+    @property
+    def differences(self) -> "pd.DataFrame":
+        """A row for each model and metric: model minus baseline, with its interval and p-value."""
+        import pandas as pd
+
+        rows = map(msgspec.structs.astuple, self.record.differences)
+        return pd.DataFrame(rows, columns=list(Difference.__struct_fields__))
+
+
+class Worksheets:
+    """A class set of practice sheets, and their key."""
+
+    def __init__(self, class_set: ClassSet, spec: Spec, inputs: Sequence[Path]) -> None:
+        self.class_set, self._spec, self._inputs = class_set, spec, inputs
+
+    def save(self, path: StrPath) -> tuple[Path, Path]:
+        """Write the sheets to `path`, and the key beside them as NAME-key. Returns both paths."""
+        from reportgen.render.renderer import Renderer
+
+        sheets = Path(path).expanduser()
+        key, kind = sheets.with_stem(f"{sheets.stem}-key"), format_of(sheets)
+        if kind not in (".html", ".pdf"):
+            raise UsageError("Worksheets are written as .pdf or .html.")
+        protect(self._inputs, [sheets, key])
+        renderer = Renderer(self.class_set, self._spec.templates, self._spec.archive)
+        # Both are made before either is written, so that a key never lies beside other sheets.
+        contents = [renderer.output(kind, layout) for layout in ("worksheet", "answers")]
+        for file, content in zip((sheets, key), contents, strict=True):
+            write_whole(file, content)
+        return sheets, key
+
+    def deliver(self) -> Iterator[Path]:
+        for path in self._spec.output:
+            yield from self.save(path)
+
+    def delivered(self) -> Self:
+        list(self.deliver())
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Worksheets: {len(self.class_set.exercises)} variants, seed {self.class_set.seed}>"
+
+
+def _flat_row(values: Mapping[str, object]) -> dict[str, object]:
+    row: dict[str, object] = {}
+    for key, value in values.items():
+        if isinstance(value, Estimate):
+            ends = {key: value.value, f"{key}_low": value.low, f"{key}_high": value.high}
+            row |= {name: float("nan") if end is None else end for name, end in ends.items()}
+        elif value is not None:
+            row[key] = value
+    return row

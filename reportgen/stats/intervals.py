@@ -1,0 +1,94 @@
+"""Intervals. Each holds its estimate, stays in range, and has width even for a perfect model."""
+
+import math
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from reportgen.arrays import Array, ratio
+
+Bounds = tuple[float, float]
+
+
+def z_for(level: float, chances: int = 1) -> float:
+    """The normal quantile of a two-sided interval, shared among `chances` looks."""
+    return NormalDist().inv_cdf(1 - (1 - level) / 2 / chances)
+
+
+def wilson(share: Any, n: Any, z: float) -> tuple[Array, Array]:
+    pull = ratio(z * z, n, np.nan)
+    centre = (share + pull / 2) / (1 + pull)
+    half = np.sqrt(pull * np.maximum(share * (1 - share), 0) + pull * pull / 4) / (1 + pull)
+    # The ends multiply to this, which finds the lower one without subtracting near-equal numbers.
+    low = share * share / ((1 + pull) * (centre + half))
+    return np.clip(low, 0, share), np.clip(centre + half, share, 1)
+
+
+def effective_n(part: Any, whole: Any, part_squares: Any, whole_squares: Any) -> Array:
+    """How many equally weighted samples would pin part / whole down as well as these do.
+
+    It is Kish's figure, or less where the heavy weights sit on the rarer outcome.
+    """
+    share = ratio(part, whole, 0.0)
+    usual = ratio(whole_squares, whole, 1.0)
+    on_part = ratio(part_squares, part, 0.0)
+    on_rest = ratio(whole_squares - part_squares, whole - part, 0.0)
+    both = (share > 0) & (share < 1 - 1e-12)
+    return ratio(whole, np.maximum(usual, both * ((1 - share) * on_part + share * on_rest)), 0.0)
+
+
+def wilson_like(value: float, mean: float, variance: float, bounds: Bounds, z: float) -> Bounds:
+    """Wilson's interval for the sample size at which a share of `mean` would have `variance`."""
+    least, span = bounds[0], bounds[1] - bounds[0]
+    if span <= 0:
+        return value, value
+    middle = min(max((mean - least) / span, 1e-15), 1 - 1e-15)
+    n = middle * (1 - middle) * span**2 / variance if variance > 0 else 1 / min(middle, 1 - middle)
+    low, high = wilson(min(max((value - least) / span, 0), 1), n, z)
+    return min(least + span * float(low), value), max(least + span * float(high), value)
+
+
+def from_variance(value: float, variance: float, jolt: float, bounds: Bounds, z: float) -> Bounds:
+    """`jolt` is how far one more bad sample would move the value: the data may hold none."""
+    towards_middle = 1 if value < sum(bounds) / 2 else -1
+    return wilson_like(value, value + towards_middle * jolt, variance + jolt**2, bounds, z)
+
+
+def ratio_of_shares(top: tuple[float, Bounds], bottom: tuple[float, Bounds]) -> Bounds:
+    """An interval for top / bottom from the intervals of two independent shares (MOVER-R)."""
+    (a, (a_low, a_high)), (b, (b_low, b_high)) = top, bottom
+
+    def root(near_a: float, near_b: float) -> float:
+        return math.sqrt(
+            max((a * b) ** 2 - near_a * (2 * a - near_a) * near_b * (2 * b - near_b), 0)
+        )
+
+    # Written so that neither end divides by something that can vanish.
+    low = a_low * (2 * a - a_low) / (a * b + root(a_low, b_high)) if a_low > 0 else 0.0
+    high = (a * b + root(a_high, b_low)) / (b_low * (2 * b - b_low))
+    return min(low, a / b), max(high, a / b)
+
+
+def logit_interval(value: float, variance: float, z: float) -> Bounds:
+    half = math.exp(min(z * math.sqrt(variance) / (value * (1 - value)), 500))
+    odds = value / (1 - value)
+    return odds / (odds + half), odds * half / (odds * half + 1)
+
+
+def newcombe_auc(area: float, positives: float, negatives: float, z: float) -> Bounds:
+    """The areas from which the observed one is within z of their own standard errors."""
+    others = (positives + negatives) / 2 - 1
+
+    def is_plausible(true: float) -> bool:
+        shape = 1 + others * ((1 - true) / (2 - true) + true / (1 + true))
+        return (area - true) ** 2 <= z * z * true * (1 - true) * shape / (positives * negatives)
+
+    def edge(outside: float) -> float:
+        inside = area
+        for _ in range(50):
+            middle = (inside + outside) / 2
+            inside, outside = (middle, outside) if is_plausible(middle) else (inside, middle)
+        return inside
+
+    return edge(0.0), edge(1.0)

@@ -1,0 +1,1 @@
+"""Batches to counts: the last stage that sees rows."""

@@ -1,0 +1,1 @@
+"""Small prediction files for trying reportgen; README.md says where they come from."""

@@ -1,0 +1,1 @@
+"""The layouts, sections, terms, findings and styles that reports are made of."""
