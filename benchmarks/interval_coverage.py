@@ -115,6 +115,11 @@ def figures(setting, n, random):
     return usable, smallest[smallest > 0].min() / n
 
 
+def rarer_outcome(truth):
+    """A share such as top-2 accuracy has two cells of its own."""
+    return min(truth.value, 1 - truth.value) if truth and truth.method == "wilson" else 1
+
+
 def simulate(job):
     setting, seed, runs = job
     random = np.random.default_rng(seed)
@@ -126,9 +131,13 @@ def simulate(job):
             for name, one in figures(setting, n, random)[0].items():
                 if name in truth:
                     held[name.split("|")[0]].append(one.low <= truth[name].value <= one.high)
-        sparse = smallest_cell * n < 5
         results += [
-            (name, np.mean(hits), sparse, f"{setting} n={n}")
+            (
+                name,
+                np.mean(hits),
+                min(smallest_cell, rarer_outcome(truth.get(name))) * n < 5,
+                f"{setting} n={n}",
+            )
             for name, hits in held.items()
             if len(hits) >= runs / 4
         ]

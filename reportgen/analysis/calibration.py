@@ -7,7 +7,7 @@ import numpy as np
 from reportgen.arrays import Array
 from reportgen.metrics.ranking import Ranking, Side
 from reportgen.record import Calibration, CalibrationBin, Estimate, Handover
-from reportgen.stats.intervals import effective_n, wilson
+from reportgen.stats.intervals import effective_n, share_interval
 
 _HANDOVER_STEPS = 20
 
@@ -70,13 +70,13 @@ def _binned(side: Side, inner_edges: Array) -> dict[str, Array]:
         [[0], np.searchsorted(side.scores, inner_edges, "right"), [len(side.scores)]]
     )
     weighted = side.scores * side.amounts["w"] if side.amounts else side.scores
-    sums = {amount: -np.diff(side.above(ends, amount)) for amount in ("n", "w", "w2")}
+    sums = {amount: np.abs(np.diff(side.above(ends, amount))) for amount in ("n", "w", "w2")}
     return sums | {"score": np.array([part.sum() for part in np.split(weighted, ends[1:-1])])}
 
 
 def _shares(part: Array, whole: Array, part2: Array, whole2: Array, z: float) -> list[Estimate]:
     share = np.minimum(part / whole, 1)
-    low, high = wilson(share, effective_n(part, whole, part2, whole2), z)
+    low, high = share_interval(share, effective_n(part, whole, part2, whole2), z)
     return [
         Estimate(v, lo, hi, "wilson") for v, lo, hi in np.column_stack([share, low, high]).tolist()
     ]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.label_estimates import resampled_values
+from reportgen.analysis.dataset import Dataset
+from reportgen.analysis.resampled import resampled_values
 from reportgen.analysis.score_estimates import ScoreEstimates
 from reportgen.arrays import group
 from reportgen.metrics.catalogue import LABEL_METRICS
@@ -15,7 +16,6 @@ from reportgen.metrics.margins import Margins
 from reportgen.metrics.metric import Metric
 from reportgen.metrics.per_class import FOR_EVERY_CLASS
 from reportgen.spec import Spec
-from reportgen.analysis.dataset import Dataset
 from reportgen.stats.intervals import z_for
 from reportgen.stats.significance import mcnemar, two_sided
 
@@ -92,7 +92,7 @@ def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> dict[str
         assert old.influence is not None and new.influence is not None
         variance = before.scored.total((new.influence - old.influence) ** 2, "w2")
         is_delong = old.estimate.method == new.estimate.method == "delong"
-        variance += 0 if is_delong else old.jolt**2 * JOLTS
+        variance += 0 if is_delong else old.jolt**2 / 3
         reach = max(1.0, old.estimate.high or 0, new.estimate.high or 0) * (
             1 if key != "log_loss" else math.inf
         )
@@ -103,18 +103,15 @@ def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> dict[str
     return found
 
 
-JOLTS = 1.0
-
-
 def _accuracy(before: Cells, after: Cells, level: float) -> Paired:
-    """Bonett and Price's interval, and McNemar's exact test; with weights, a normal test."""
+    """An adjusted Wald interval (three quarters of a fix and of a break are added), and McNemar's exact test; with weights, a normal test."""
     change = after.is_right.astype(float) - before.is_right
     total, squares = float(before.w.sum()), float(before.w2.sum())
     value, unit = float(before.w @ change) / total, squares / total
-    padded = total + 2 * unit
+    padded = total + 1.5 * unit
     centre = value * total / padded
     variance = (
-        float(before.w2 @ (change - centre) ** 2) + 2 * unit**2 * (1 + centre**2)
+        float(before.w2 @ (change - centre) ** 2) + 1.5 * unit**2 * (1 + centre**2)
     ) / padded**2
     near = _normal(centre, variance, 1.0, level, "paired-normal")
     low, high = min(near.low, value), max(near.high, value)

@@ -25,7 +25,7 @@ _SEVERITIES = ("problem", "check", "note")
 _WEAK_CLASS_GAP = 0.10
 _SLICE_GAP, _SLICE_GAP_IF_DOUBLED = 0.05, 0.02
 _PAIR_SHARE = 0.15
-_FEW_SAMPLES, _WIDE_INTERVAL = 10, 0.20
+_FEW_SAMPLES, _FEW_IN_A_CLASS, _WIDE_INTERVAL = 10, 20, 0.20
 _MISCALIBRATION = 0.02
 _F1_GAIN, _COST_SAVING = 0.05, 0.10
 _MANY_MISSING, _TOO_MANY_MISSING = 0.01, 0.05
@@ -66,7 +66,7 @@ def judge_baseline(found: Measures) -> Baseline:
         found.names(int(margins.by_answer.argmax())),
         found.metrics["majority_baseline"],
     )
-    answers, (low, high) = np.count_nonzero(margins.by_answer), ends(exact)
+    answers, (low, high) = int(np.count_nonzero(margins.by_answer)), ends(exact)
     assert constant.value is not None
     if found.cells.task.sets:
         results = [
@@ -279,14 +279,14 @@ def _few_samples(evidence: Evidence) -> Iterator[Finding]:
     found = evidence.whole
     low, high = ends(found.metrics[found.exact_key])
     sizes = found.labels.size(RECALL)
-    thin = np.flatnonzero((sizes > 0) & (sizes < _FEW_SAMPLES))
+    thin = np.flatnonzero((sizes > 0) & (sizes < _FEW_IN_A_CLASS))
     if high - low > _WIDE_INTERVAL or len(thin):
         labels = [found.classes[index] for index in thin[:_NAMED]]
         values = {
             "wide": high - low > _WIDE_INTERVAL,
             "labels": labels,
             "classes": len(thin),
-            "few": _FEW_SAMPLES,
+            "few": _FEW_IN_A_CLASS,
         }
         yield Finding("few-samples", "check", values)
 

@@ -37,11 +37,10 @@ class Measures:
         amounts = zip(*(map(amount, one.tolist()) for one in sums), strict=True)
         estimates = zip(*map(self.labels.shares, FOR_EVERY_CLASS), strict=True)
         areas = self.scores.per_class if self.scores else {}
+        rows = [(*own, *rates) for own, rates in zip(amounts, estimates, strict=True)]
         return {
-            name: ClassResult(*own_amounts, *own_estimates, **areas.get(index, {}))
-            for index, (name, own_amounts, own_estimates) in enumerate(
-                zip(self.classes, amounts, estimates, strict=True)
-            )
+            name: ClassResult(*row, **areas.get(index, {}))  # type: ignore[arg-type]
+            for index, (name, row) in enumerate(zip(self.classes, rows, strict=True))
         }
 
     @cached_property
@@ -49,7 +48,7 @@ class Measures:
         """Empty for sets of labels, which have no single matrix."""
         found: Matrix = {}
         cells, names = self.cells, [*self.classes, NO_PREDICTION]
-        filled = np.flatnonzero(cells.w > 0) if cells.task.sets is None else []
+        filled = np.flatnonzero((cells.w > 0) & (cells.task.sets is None))
         columns = (
             cells.truth[filled].tolist(),
             cells.pred[filled].tolist(),

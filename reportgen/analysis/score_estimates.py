@@ -15,6 +15,8 @@ from reportgen.record import Calibration, Estimate
 from reportgen.stats import intervals
 
 _UNIT = (0.0, 1.0)
+# Below these, the sample says too little about the variance of an area.
+_FEW_FOR_DELONG, _MISRANKED_FOR_DELONG = 10, 1
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Measured:
     estimate: Estimate
     influence: Array | None = None
     jolt: float = 0.0
+    bias: float = 0.0
 
 
 class ScoreEstimates:
@@ -87,22 +90,28 @@ class ScoreEstimates:
         positives, negatives = ranking.positives.effective_n, ranking.negatives.effective_n
         whole = ranking.positives.total * (ranking.negatives.total if metric is ROC_AUC else 1)
         if metric is not ROC_AUC:
-            jolt = AP_JOLT / (positives + 1)
-            low, high = intervals.from_variance(value, variance, jolt, _UNIT, self.z)
+            jolt, bias = 0.5 / positives, ranking.precision_bias()
+            low, high = self._allowing_for_bias(value, variance, jolt, bias)
             return Measured(
-                Estimate(value, low, high, "influence", None, value * whole, whole), jolt=jolt
+                Estimate(value, low, high, "influence", None, value * whole, whole),
+                jolt=jolt,
+                bias=bias,
             )
         fewer, se = min(positives, negatives), math.sqrt(max(variance, 0))
-        if fewer >= FEW and fewer * min(value, 1 - value) >= NEAR and se > 0:
+        if (
+            fewer >= _FEW_FOR_DELONG
+            and fewer * min(value, 1 - value) >= _MISRANKED_FOR_DELONG
+            and se > 0
+        ):
             low, high = intervals.logit_interval(value, variance, self.z)
             return Measured(
                 Estimate(value, low, high, "delong", None, value * whole, whole, se),
-                jolt=AUC_JOLT / (fewer + 1),
+                jolt=0.25 / (fewer + 1),
             )
         low, high = intervals.newcombe_auc(value, positives, negatives, self.z)
         return Measured(
             Estimate(value, low, high, "newcombe", None, value * whole, whole, se),
-            jolt=AUC_JOLT / (fewer + 1),
+            jolt=0.25 / (fewer + 1),
         )
 
     def _combined(self, parts: list[Measured], by_row: Array | None) -> Measured:
@@ -112,12 +121,19 @@ class ScoreEstimates:
             return Measured(parts[0].estimate, by_row, parts[0].jolt)
         total = sum(part.estimate.value or 0 for part in parts)
         value, influence = total / len(parts), by_row / len(parts)
-        jolt = math.sqrt(sum(part.jolt**2 for part in parts) / len(parts)) / len(parts) ** MACRO
+        jolt = 0.6 * math.hypot(*(part.jolt for part in parts)) / len(parts)
         variance = self.scored.total(influence**2, "w2")
-        low, high = intervals.from_variance(value, variance, jolt, _UNIT, self.z)
+        bias = sum(part.bias for part in parts) / len(parts)
+        low, high = self._allowing_for_bias(value, variance, jolt, bias)
         return Measured(
             Estimate(value, low, high, "influence", None, total, len(parts)), influence, jolt
         )
+
+    def _allowing_for_bias(
+        self, value: float, variance: float, jolt: float, bias: float
+    ) -> intervals.Bounds:
+        low, high = intervals.from_variance(max(value - bias, 0), variance, jolt, _UNIT, self.z)
+        return low, max(high, value)
 
     def _mean(self, metric: RowMetric) -> Measured:
         scored, per_row = self.scored, metric.per_row(self.scored)
@@ -134,11 +150,8 @@ class ScoreEstimates:
         else:
             value = min(value, 1.0)
             n = intervals.effective_n(part, whole, scored.total(per_row, "w2"), squares)
-            low, high = map(float, intervals.wilson(value, n, self.z))
+            low, high = map(float, intervals.share_interval(value, n, self.z))
         estimate = Estimate(
             value, low, high, "influence" if metric.bad else "wilson", None, part, whole
         )
         return Measured(estimate, influence if self.paired else None, jolt)
-
-
-AP_JOLT, AUC_JOLT, FEW, NEAR, MACRO = 0.5, 0.3, 20, 2, 0.5

@@ -160,7 +160,8 @@ class ScoreReader:
                 options = [list(range(width))]
                 if not all(key.lstrip("-").isdigit() for key in self.labels.keys):
                     # scikit-learn sorts names by code point, which is not the natural order.
-                    options.append(sorted(range(width), key=self.labels.classes.__getitem__))
+                    by_code_point = sorted(range(width), key=lambda at: self.labels.classes[at])
+                    options.append([*by_code_point])
         classes = [[nothing if index is None else index for index in option] for option in options]
         matched = [index for index in classes[0] if index != nothing]
         missing = [self.labels.classes[index] for index in set(needed) - set(matched)]

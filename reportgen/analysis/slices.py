@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -107,7 +108,7 @@ def _values(column: Coded, edges: tuple[float, ...]) -> tuple[Array, list[str]]:
     spellings: list[str] = column.spellings.to_pylist()
     if edges:
         ends = [f"{edge:.15g}" for edge in edges]
-        between = [f"{low} to <{high}" for low, high in zip(ends, ends[1:], strict=False)]
+        between = [f"{low} to <{high}" for low, high in pairwise(ends)]
         names = [f"<{ends[0]}", *between, f"≥{ends[-1]}", ""]
         return np.array([int(band or len(names) - 1) for band in spellings])[column.codes], names
     keys = [same_key(tidy(spelling)) for spelling in spellings]

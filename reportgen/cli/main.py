@@ -74,8 +74,9 @@ def build(
     """Report on one model. Without -o, writes NAME-report.html and NAME-report.pdf."""
     spec = make_spec("build", options)
     from reportgen import pipeline
+    from reportgen.load.sources import bare_name
 
-    spec = _with_outputs(spec, pipeline.bare_name(inputs[0]) if inputs else "cells")
+    spec = _with_outputs(spec, bare_name(inputs[0]) if inputs else "cells")
     with progress_bar() as progress:
         report = pipeline.build(inputs or None, spec, progress=progress)
     _finish(report, spec)

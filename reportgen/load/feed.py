@@ -1,6 +1,7 @@
 """Read tables into batches whose columns are named by role."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -53,7 +54,7 @@ class _Feed:
                 )
 
     def _role(self, batch: Batch, use: Use) -> Coded | Array:
-        values = []
+        values: list[Any] = []
         for name in use.columns:
             column, *copies = (batch.columns[at] for at in self.copies[name])
             try:

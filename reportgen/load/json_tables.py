@@ -160,8 +160,8 @@ def _as_records(document: Any) -> list[Any] | None:
         return tables[0] if len(tables) == 1 else None
     if lists:
         same_length = len(set(map(len, lists.values()))) == 1
-        rows = zip(*lists.values(), strict=True)
-        return [dict(zip(lists, row, strict=True)) for row in rows] if same_length else None
+        across = zip(*lists.values(), strict=True)
+        return [dict(zip(lists, row, strict=True)) for row in across] if same_length else None
     if not document or not all(isinstance(value, dict) for value in document.values()):
         return None
     inner = dict.fromkeys(key for value in document.values() for key in value)

@@ -91,7 +91,7 @@ def slice_parts(
     table_has: Callable[[str], bool], asked: str
 ) -> list[tuple[str, tuple[float, ...]]]:
     """The columns of a --slice, each with its band edges."""
-    parts = []
+    parts: list[tuple[str, tuple[float, ...]]] = []
     for part in [asked] if table_has(asked) else asked.split("+"):
         column, colon, written = part.rpartition(":")
         if table_has(part) or not colon:

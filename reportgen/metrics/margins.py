@@ -39,10 +39,8 @@ class Margins(Outcomes):
         self.tn = self._rest(self.negatives - self.fp - (unanswered - blank))
         self.ruled_out = self._rest(total - unanswered - self.predicted)
         if self.task.negative is not None:
-            pair, swapped = (
-                [self.task.positive, self.task.negative],
-                [self.task.negative, self.task.positive],
-            )
+            pair = np.array([self.task.positive, self.task.negative])
+            swapped = pair[::-1]
             self.negatives[..., pair] = self.support[..., swapped]
             self.tn[..., pair] = self.tp[..., swapped]
             self.ruled_out[..., pair] = self.predicted[..., swapped]
@@ -56,7 +54,7 @@ class Margins(Outcomes):
 
     @cached_property
     def occurs(self) -> Array:
-        return np.greater(self.support + self.fp, 0)
+        return np.asarray(self.support + self.fp > 0)
 
     @cached_property
     def by_answer(self) -> Array:

@@ -28,6 +28,7 @@ class Metric:
     bounds: Callable[[Task], Bounds] = lambda task: (0.0, 1.0)
     tasks: tuple[str, ...] = ANY_TASK
     per_class: bool = False
+    without_zeros: Callable[[Any], Fraction] | None = None  # an average of the defined terms alone
 
     def applies(self, task: Task) -> bool:
         return task.kind in self.tasks or (task.grades is not None and "ordinal" in self.tasks)

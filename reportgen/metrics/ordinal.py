@@ -13,7 +13,7 @@ _ordinal = partial(Metric, interval="resampling", tasks=("ordinal",))
 
 
 def _steps(m: Margins) -> Array:
-    return np.abs(m.graded.cells.pred - m.cells.truth)
+    return np.asarray(abs(m.graded.cells.pred - m.cells.truth))
 
 
 def _errors(m: Margins) -> Array:

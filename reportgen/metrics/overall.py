@@ -1,5 +1,7 @@
 """Metrics of the whole matrix."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from reportgen.arrays import Array, ratio
@@ -18,9 +20,18 @@ def _averages(of: Metric) -> tuple[Metric, ...]:
     def pooled(m: Margins) -> Fraction:
         return of.formula(Outcomes(m.tp.sum(-1), m.fp.sum(-1), m.fn.sum(-1), m.tn.sum(-1)))
 
+    def average(kind: str, weights: Callable[[Margins], Array]) -> Metric:
+        return Metric(
+            f"{kind}_{of.key}",
+            lambda m: mean(m, weights(m)),
+            "resampling",
+            "no-labels",
+            without_zeros=lambda m: mean(m, weights(m) * (of.formula(m)[1] > 0) * (m.support > 0)),
+        )
+
     return (
-        Metric(f"macro_{of.key}", lambda m: mean(m, m.occurs), "resampling", "no-labels"),
-        Metric(f"weighted_{of.key}", lambda m: mean(m, m.support), "resampling", "no-labels"),
+        average("macro", lambda m: m.occurs),
+        average("weighted", lambda m: m.support),
         Metric(f"micro_{of.key}", pooled, "resampling", "no-labels", tasks=_MULTILABEL),
     )
 

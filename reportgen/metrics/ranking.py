@@ -103,6 +103,11 @@ class Ranking:
         positive = (precision - area) / self.positives.total + np.cumsum(pull) - down
         return min(area, 1.0), Influence(positive, -down, np.append(0.0, -down))
 
+    def precision_bias(self) -> float:
+        """How much average precision gains because each positive counts towards its own precision."""
+        called = np.maximum(self._tp + self._fp, 1e-300)
+        return float(self._squared_weights[0] @ (self._fp / called**2)) / self.positives.total
+
     def variance(self, influence: Influence) -> float:
         hits, tied, between = self._squared_weights
         return float(
@@ -150,7 +155,7 @@ class Ranking:
 
     @cached_property
     def _hits(self) -> Array:
-        return self._tp - np.append(self._tp[1:], 0.0)
+        return np.asarray(self._tp - np.append(self._tp[1:], 0.0))
 
     @cached_property
     def _squared_weights(self) -> tuple[Array, Array, Array]:

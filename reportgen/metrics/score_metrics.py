@@ -1,5 +1,6 @@
 """Metrics of scores: areas under a curve, and means of a value per row."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -37,7 +38,7 @@ class RowMetric:
 
 def _brier(scored: Scored) -> Array:
     if scored.task.negative is not None:
-        return np.square(1 - scored.of_truth)
+        return np.asarray((1 - scored.of_truth) ** 2)
     return np.asarray(np.einsum("cr,cr->r", scored.values, scored.values) - 2 * scored.of_truth + 1)
 
 
@@ -68,15 +69,15 @@ ROC_AUC = AreaMetric("roc_auc", Ranking.auc)
 AREAS = (ROC_AUC, AreaMetric("average_precision", Ranking.average_precision))
 ROW_METRICS = (
     RowMetric(
-        "brier", _brier, _has_probabilities, "lower", _worst_brier, lambda s: _worst_brier(s) * 0.3
+        "brier", _brier, _has_probabilities, "lower", _worst_brier, lambda s: _worst_brier(s) * 0.6
     ),
     RowMetric(
         "log_loss",
         _log_loss,
         _has_probabilities,
         "lower",
-        lambda scored: -np.log(_SMALLEST_PROBABILITY),
-        lambda scored: 1.5,
+        lambda scored: -math.log(_SMALLEST_PROBABILITY),
+        lambda scored: 2.0,
     ),
     _top(2),
     _top(5),

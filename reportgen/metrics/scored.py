@@ -52,7 +52,7 @@ class Scored:
         """The score that each row's true class was given."""
         if self.task.negative is None:
             return np.asarray(self.values[self._true_row, np.arange(len(self))])
-        return np.abs(self.values[0] + (self.offset - (self.truth != self.task.positive)))
+        return np.asarray(abs(self.values[0] + (self.offset - (self.truth != self.task.positive))))
 
     @cached_property
     def rank_of_truth(self) -> Array:

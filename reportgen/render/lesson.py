@@ -56,7 +56,7 @@ class Lesson:
     @cached_property
     def per_icon(self) -> int:
         steps = (unit * 10**power for power in range(20) for unit in (1, 2, 5))
-        return next(step for step in steps if self.record.n / step <= _MOST_ICONS)
+        return int(next(step for step in steps if self.record.n / step <= _MOST_ICONS))
 
     @cached_property
     def icons(self) -> dict[str, int]:

@@ -1,8 +1,8 @@
 """Shorten names so that they fit, and can still be told apart."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import takewhile
 
 from reportgen.errors import printable
 
@@ -18,7 +18,8 @@ def shortened(names: Iterable[str], most: int) -> dict[str, str]:
             found[group[0]] = short
             continue
         # Show each from just before the point where they part.
-        start = max(len(os.path.commonprefix([shown[name] for name in group])) - 3, 0)
+        columns = zip(*(shown[name] for name in group), strict=False)
+        start = max(len(list(takewhile(lambda column: len(set(column)) == 1, columns))) - 3, 0)
         found |= {name: "…" + _without_middle(shown[name][start:], most - 1) for name in group}
     if len(set(found.values())) < len(found):
         return {

@@ -31,7 +31,7 @@ def decimal(value: float, places: int = 3, ends: tuple[float, ...] = (0, 1, -1))
 
 def percent(value: float, places: int = 1) -> str:
     if abs(value - 1) < 1e-13 or value == 0:
-        return f"{value:.0%}"
+        return f"{abs(value):.0%}"
     return decimal(value * 100, places, (0, 100)) + "%"
 
 

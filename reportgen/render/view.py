@@ -41,6 +41,11 @@ class View:
         return [label for label in self.order if self.record.per_class[label].support]
 
     @cached_property
+    def is_balanced(self) -> bool:
+        supports = {self.record.per_class[label].support for label in self.true}
+        return len(supports) == 1 and self.record.task != "multilabel"
+
+    @cached_property
     def by_recall(self) -> list[str]:
         """The true classes, weakest first. Of equals, the larger comes first: it is better known."""
         results = self.record.per_class

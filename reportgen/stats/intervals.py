@@ -25,6 +25,20 @@ def wilson(share: Any, n: Any, z: float) -> tuple[Array, Array]:
     return np.clip(low, 0, share), np.clip(centre + half, share, 1)
 
 
+def share_interval(share: Any, n: Any, z: float) -> tuple[Array, Array]:
+    """Wilson's interval, mended where one outcome was seen just once in more than ten.
+
+    There its near end is too close and coverage drops to 84%, so the Poisson bound takes its
+    place (Brown, Cai and DasGupta, 2001).
+    """
+    low, high = wilson(share, n, z)
+    floor = -math.log1p(-math.erfc(z / math.sqrt(2)))
+    rarer = np.minimum(share, 1 - share)
+    once = (rarer * n < 1.5) & np.greater(n, 10.5)
+    low = np.where(once & (share < 0.5), np.minimum(low, floor * rarer), low)
+    return low, np.where(once & (share > 0.5), np.maximum(high, 1 - floor * rarer), high)
+
+
 def effective_n(part: Any, whole: Any, part_squares: Any, whole_squares: Any) -> Array:
     """How many equally weighted samples would pin part / whole down as well as these do.
 

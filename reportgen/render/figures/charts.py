@@ -47,7 +47,7 @@ def dots(
         MUTED,
         bold=True,
     )
-    marks = ticks(low, high, 4 if right - left > 150 or high - low > 0.2 else 3)
+    marks = ticks(low, high, 5 if high - low > 0.05 else 3)
     canvas.lines([[(x_of(tick), top - 2), (x_of(tick), bottom)] for tick in marks], "#e6e9ee", 0.5)
     for tick in marks:
         written = numbers.plain_percent(tick)

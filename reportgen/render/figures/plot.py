@@ -29,7 +29,7 @@ _STYLES = [
     ("#2e7d5b", (5, 1.5, 1.2, 1.5)),
     ("#7b4fa3", (8, 2)),
 ]
-_LEFT, _RIGHT, _TOP, _HEIGHT, _LEGEND_LINE = 42, 12, 6, 132, 11
+_LEFT, _RIGHT, _TOP, _HEIGHT, _LEGEND_LINE = 42, 12, 6, 120, 11
 
 
 def ticks(low: float, high: float, most: int = 5) -> list[float]:

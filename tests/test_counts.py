@@ -1,0 +1,111 @@
+"""Counts add up the same way however the rows are cut into batches."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
+
+import reportgen
+from reportgen.arrays import group, strings
+from reportgen.columns import Coded, Columns
+from reportgen.tally.batches import tally
+from support import SAMPLES, binary_scores, record_of
+
+
+def in_batches(columns, size):
+    table = pa.table(columns)
+    return pa.RecordBatchReader.from_batches(table.schema, table.to_batches(size))
+
+
+@given(st.integers(1, 70))
+def test_batch_size_changes_nothing(size):
+    truth, score = binary_scores(70)
+    columns = {
+        "truth": truth,
+        "score": score.round(2),
+        "site": np.arange(70) % 3,
+        "text": np.arange(70),
+    }
+    whole, cut = (
+        reportgen.evaluate(in_batches(columns, one), slices="site", show="text")
+        for one in (70, size)
+    )
+    assert cut.to_json() == whole.to_json()
+
+
+def test_counts_add():
+    def counts(truth, pred):
+        texts = {"truth:0": truth, "pred:0": pred}
+        return tally(
+            Columns({role: Coded(np.arange(len(one)), strings(one)) for role, one in texts.items()})
+        )
+
+    cells = (counts("ab", "aa") + counts("bc", "ac")).cells
+    found = {
+        (cells.texts["truth:0"][at], cells.texts["pred:0"][at]): n
+        for at, n in enumerate(cells.numbers["n"])
+    }
+    assert found == {("a", "a"): 1, ("b", "a"): 2, ("c", "c"): 1}
+
+
+def test_keys_too_many_for_one_integer_are_still_grouped():
+    keys = [
+        np.array([2**40, 5, 2**40, 5]),
+        np.array([1, 2**20, 1, 3]),
+        np.array([2**30, 0, 2**30, 0]),
+    ]
+    groups, codes = group(keys)
+    assert groups.tolist() == [2, 1, 2, 0]
+    assert [code[groups].tolist() for code in codes] == [key.tolist() for key in keys]
+
+
+def test_a_spelling_in_the_last_batch_is_settled_as_in_the_first():
+    body = "cat,cat\ndog,cat\n" * 300_000
+    first, last = (
+        record_of("truth,pred\n" + rows) for rows in ("dog,DOG.\n" + body, body + "dog,DOG.\n")
+    )
+    assert (
+        first.matrix == last.matrix == {"cat": {"cat": 300_000}, "dog": {"cat": 300_000, "dog": 1}}
+    )
+
+
+@pytest.mark.parametrize("scale", [1, 1e-12])
+def test_binned_scores_keep_the_area_within_the_stated_bound(monkeypatch, scale):
+    truth, score = binary_scores(60_000)
+    columns = {"truth": truth, "score": score * scale}
+    exact = reportgen.evaluate(columns, threshold=0.3 * scale).record
+    for module in ("reportgen.counts", "reportgen.tally.batches"):
+        monkeypatch.setattr(f"{module}.EXACT_SCORES", 10_000)
+    reports = [
+        reportgen.evaluate(in_batches(columns, size), threshold=0.3 * scale)
+        for size in (3000, 7001)
+    ]
+    binned = reports[0].record
+    assert binned.metrics == reports[1].metrics
+    assert binned.matrix == exact.matrix
+    error = abs(binned.metrics["roc_auc"].value - roc_auc_score(truth, score))
+    assert 0 < error <= binned.scores.auc_error_bound < 1e-5
+    assert exact.scores.auc_error_bound is None
+    assert "changes ROC AUC by at most" in reports[0].to_html()
+
+
+@pytest.mark.parametrize(
+    ("code", "unneeded"),
+    [
+        ("import reportgen.cli.main", "numpy pyarrow matplotlib jinja2"),
+        (
+            f"import reportgen; reportgen.evaluate({str(SAMPLES / 'cancer_tree.csv')!r}).to_html()",
+            "pandas scipy weasyprint matplotlib.pyplot",
+        ),
+    ],
+)
+def test_heavy_libraries_are_imported_only_when_needed(code, unneeded):
+    check = (
+        f"{code}; import sys; print([name for name in {unneeded.split()} if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", check], text=True) == "[]\n"

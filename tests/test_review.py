@@ -1,0 +1,268 @@
+"""Findings, slices, requirements and examples."""
+
+import base64
+import io
+import json
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+import reportgen
+from support import DOGS, ROOT, binary_scores, codes, counted, record_of, refusal, words, write
+
+TRUTH, SCORE = binary_scores(4000, signal=2)
+GOOD = {(1, 1): 180, (1, 0): 20, (0, 0): 270, (0, 1): 30}
+THREE = {(a, b): 200 if a == b else 5 for a in "abc" for b in "abc"}
+
+
+def sharpened(power):
+    return reportgen.evaluate(truth=TRUTH, score=1 / (1 + (1 / SCORE - 1) ** power))
+
+
+RAISES = {
+    "not-above-baseline": (lambda: reportgen.evaluate(DOGS), "The majority baseline is 60.0%"),
+    "accuracy-misleads": (
+        lambda: counted({(1, 1): 90, (1, 0): 10, (0, 0): 9702, (0, 1): 198}),
+        "balanced accuracy is 94.0%",
+    ),
+    "weak-class": (
+        lambda: counted(THREE | {("d", "d"): 5, ("d", "a"): 15}),
+        "finds 5 of its 20 samples",
+    ),
+    "never-predicted": (
+        lambda: counted(THREE | {("d", "a"): 15}),
+        "d is never predicted. That makes 15 misses",
+    ),
+    "never-true": (lambda: counted(THREE | {("a", "z"): 1}), "z is predicted but never true"),
+    "confused-pair": (lambda: counted(THREE | {("a", "b"): 40}), "a was called b 40 times"),
+    "swapped-classes": (
+        lambda: counted({("a", "b"): 40, ("b", "a"): 38, ("b", "b"): 2, ("c", "c"): 40}),
+        "38 of 40",
+    ),
+    "few-samples": (lambda: reportgen.evaluate(DOGS), "anywhere from 23.7% to 76.3%"),
+    "slice-gap": (
+        lambda: counted(
+            {
+                (1, 1, "n"): 90,
+                (1, 0, "n"): 10,
+                (1, 1, "s"): 20,
+                (1, 0, "s"): 20,
+                (0, 0, "n"): 900,
+                (0, 0, "s"): 1200,
+            }
+        ),
+        "false negative rate is 50.0%, against 10.0%",
+    ),
+    "over-confident": (lambda: sharpened(4), "surer than it should be"),
+    "under-confident": (lambda: sharpened(0.3), "less sure than it could be"),
+    "miscalibrated": (
+        lambda: reportgen.evaluate(
+            truth=TRUTH, score=np.minimum(SCORE + 0.1 * (SCORE > 0.5) + 0.04, 1)
+        ),
+        "do not match",
+    ),
+    "better-threshold": (
+        lambda: reportgen.evaluate(truth=TRUTH, score=SCORE, threshold=0.97),
+        "would give an F1 of",
+    ),
+    "reversed-scores": (lambda: reportgen.evaluate(truth=1 - TRUTH, score=SCORE), "wrong way"),
+    "missing-predictions": (lambda: counted(GOOD | {(1, ""): 50}), "50 samples (9.1%)"),
+    "missing-truth": (lambda: counted(GOOD | {("", 1): 1}), "1 of 5 rows had no true label"),
+    "suspiciously-perfect": (lambda: counted({(0, 0): 50, (1, 1): 50}), "no error on 100 samples"),
+}
+
+
+@pytest.mark.parametrize("code", RAISES)
+def test_each_finding_is_raised_with_its_evidence(code):
+    make, evidence = RAISES[code]
+    report = make()
+    assert code in codes(report)
+    assert evidence in words(report.to_html())
+
+
+def test_every_finding_template_is_tested():
+    assert {path.stem for path in (ROOT / "templates/findings").iterdir()} == set(RAISES)
+
+
+@pytest.mark.parametrize(
+    "make", [lambda: counted(GOOD), lambda: counted(THREE), lambda: sharpened(1)]
+)
+def test_a_sound_model_raises_nothing_and_the_page_says_so(make):
+    assert codes(make()) == []
+    assert "Nothing stands out." in words(make().to_html())
+
+
+def test_a_useful_model_on_a_rare_class_is_not_called_useless():
+    assert "not-above-baseline" not in codes(RAISES["accuracy-misleads"][0]())
+
+
+def test_a_certain_but_tiny_gap_is_no_finding():
+    sites = {"a": 100_000, "b": 110_000}
+    cells = {
+        (t, t ^ wrong, site): errors if wrong else 10**6 - errors
+        for site, errors in sites.items()
+        for t in (0, 1)
+        for wrong in (0, 1)
+    }
+    assert "slice-gap" not in codes(counted(cells))
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 10**6), st.integers(2, 4), st.booleans())
+def test_a_slice_equals_a_report_on_its_rows_alone(seed, classes, weighted):
+    random = np.random.default_rng(seed)
+    score = random.dirichlet(np.ones(classes), 60)
+    columns = {
+        "truth": random.integers(classes, size=60),
+        "score": score,
+        "w": random.integers(1, 4, 60),
+    }
+    options = {"labels": range(classes), "weight": "w" if weighted else None}
+    site = random.integers(3, size=60)
+    for one in reportgen.evaluate(columns | {"site": site}, slices="site", **options).record.slices:
+        own = {name: values[site == int(one.value)] for name, values in columns.items()}
+        alone = reportgen.evaluate(own, **options).record
+        assert (one.n, one.matrix, one.metrics, one.per_class) == (
+            alone.n,
+            alone.matrix,
+            alone.metrics,
+            alone.per_class,
+        )
+
+
+def test_bands_intersections_and_blanks():
+    text = "y,pred,age,sex,fold\n1,1,17,F,1\n0,0,18,F,1.0\n1,0,39.5,M,2\n0,1,65,,NA\n1,1,,M,2\n"
+    record = record_of(text, slices=["age:18,40,65", "Sex+age:40", "fold"])
+    assert [(one.column, one.value, one.n) for one in record.slices] == [
+        *[("age", "<18", 1), ("age", "18 to <40", 2), ("age", "≥65", 1), ("age", "", 1)],
+        *[
+            ("sex+age", "F+<40", 2),
+            ("sex+age", "M+<40", 1),
+            ("sex+age", "M+", 1),
+            ("sex+age", "+≥40", 1),
+        ],
+        *[("fold", "1", 2), ("fold", "2", 2), ("fold", "", 1)],
+    ]
+    assert all(one.small for one in record.slices)
+    assert "rising numbers" in refusal(record_of, text, slices="age:40,18")
+
+
+def test_gaps_between_slices():
+    gaps = RAISES["slice-gap"][0]().record.gaps
+    assert {gap.metric: gap.gap for gap in gaps} == pytest.approx(
+        {"selection_rate": 0.09 - 20 / 1240, "fpr": 0, "fnr": 0.4}
+    )
+
+
+@pytest.mark.parametrize(
+    ("requirement", "passed"),
+    [
+        ("recall >= 0.6", True),
+        ("recall >= 0.67", False),
+        ("accuracy>=50%", True),
+        ("accuracy > 0.5", False),
+        ("recall.low >= 0.31", False),
+        ("recall[not a dog].high ≥ 0.69", True),
+        ("fpr <= 0.75", True),
+    ],
+)
+def test_requirements_compare_unrounded_values(requirement, passed):
+    report = reportgen.evaluate(DOGS, require=requirement)
+    assert report.passed is passed
+    assert f"The requirement is {'' if passed else 'not '}met." in words(report.to_html())
+
+
+def test_undefined_never_passes():
+    assert not counted({(1, 0): 2, (0, 0): 2}, require="precision >= 0").passed
+    assert not counted(
+        {(1, 1, "a"): 2, (0, 0, "b"): 2}, require="recall >= 0 in every slice"
+    ).passed
+
+
+def test_a_bar_for_every_slice_names_the_worst():
+    cells = {(1, 1, "n", "x"): 9, (0, 1, "n", "x"): 1, (0, 0, "s", "x"): 6, (0, 1, "s", "x"): 4}
+    every, one_column = counted(
+        cells, require=["accuracy >= 0.7 in every slice", "accuracy >= 0.7 in every group1"]
+    ).gates
+    assert (every.passed, every.slice, every.observed) == (False, ("group0", "s"), 0.6)
+    assert one_column.passed
+
+
+@pytest.mark.parametrize(
+    ("requirement", "expected"),
+    [
+        ("recal >= 0.9", "Did you mean 'recall'"),
+        ("recall >= 90", "90%"),
+        ("__import__('os') > 0", "not a requirement"),
+        ("diff(recall) > 0", "compare"),
+        ("recall > 0 in every slice", "--slice"),
+    ],
+)
+def test_a_typo_is_refused_before_the_data_are_read(requirement, expected):
+    assert expected in refusal(reportgen.evaluate, "missing.csv", require=requirement)
+
+
+def test_a_guessed_positive_class_decides_no_requirement():
+    cells = {("ham", "ham"): 9, ("spam", "spam"): 3}
+    assert "--positive" in refusal(counted, cells, require="recall >= 0.5")
+    assert counted(cells, require=["recall[spam] >= 0.5", "accuracy > 0.5"]).passed
+    assert "macro_recall" in refusal(counted, THREE, require="recall >= 0.5")
+
+
+def test_examples_are_the_most_confident_errors():
+    text = [f"secret {at}" for at in range(len(TRUTH))]
+    frame = {"truth": TRUTH, "score": SCORE, "text": text}
+    report = reportgen.evaluate(frame, show="text")
+    false_alarms, misses = (
+        np.argsort(-SCORE * (TRUTH == 0))[:4],
+        np.argsort(SCORE + (TRUTH == 0))[:4],
+    )
+    shown = [one.shown["text"] for one in report.record.examples]
+    assert sorted([shown[:4], shown[4:]]) == sorted(
+        [[text[at] for at in rows] for rows in (false_alarms, misses)]
+    )
+    assert words(report.to_html()).count("secret") == 8
+    unasked = reportgen.evaluate(frame)
+    assert "secret" not in unasked.to_html() + unasked.to_json()
+
+
+def test_pictures_are_small_and_come_only_from_the_inputs_folder(tmp_path):
+    exif = Image.Exif()
+    exif[0x013B] = "the photographer"
+    write("", "data/pictures/a.jpg")
+    for path in ("data/pictures/a.jpg", "outside.jpg"):
+        Image.new("RGB", (900, 600), "red").save(path, exif=exif)
+    (tmp_path / "data/link.jpg").symlink_to(tmp_path / "outside.jpg")
+
+    def evaluate(path, **options):
+        return reportgen.evaluate(
+            write(f"y,pred,file\n1,0,{path}\n0,0,\n", "data/a.csv"), image="file", **options
+        )
+
+    report = evaluate("pictures\\a.jpg")
+    thumbnail = base64.b64decode(report.record.examples[0].picture.partition(",")[2])
+    assert Image.open(io.BytesIO(thumbnail)).size == (112, 75)
+    assert b"photographer" not in thumbnail
+    assert "a.jpg" not in json.dumps(report.to_json())
+    assert report.record.samples[0].picture in report.to_html("handout")
+    for path in ("../outside.jpg", tmp_path / "outside.jpg", "link.jpg"):
+        assert "--image-root" in refusal(evaluate, path)
+    assert evaluate("outside.jpg", image_root=tmp_path).record.examples[0].picture
+    assert "not a readable" in refusal(evaluate, "a.csv")
+
+
+def test_notes_are_markdown_and_raw_html_stays_text():
+    notes = write(
+        "# Use\n**Only** cats. <b>raw</b> ![x](https://example.org/x.png) [y](javascript:z)",
+        "notes.md",
+    )
+    page = reportgen.evaluate(DOGS, notes=notes, meta=["version=3"], date="2027-01-02").to_html()
+    assert "<h3>Use</h3>" in page
+    assert "<strong>Only</strong> cats. &lt;b&gt;raw&lt;/b&gt;" in page
+    assert 'src="https' not in page
+    assert 'href="javascript' not in page
+    assert "version: 3" in words(page)
+    assert "I have read this review of 2027-01-02" in words(page)
