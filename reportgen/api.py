@@ -1,7 +1,7 @@
 """The Python API. Keywords mirror the command line's options, and docs/python.md lists them."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import Any
 
 from reportgen.report import ComparisonReport, Report, Worksheets
@@ -90,5 +90,12 @@ def _names_columns(value: Any, data: Any) -> bool:
     if not isinstance(value, list | tuple) or not all(isinstance(name, str) for name in value):
         return False
     # Beside a frame, a list of text may be the predictions themselves: one for each row.
+    if isinstance(data, Mapping):
+        first = next(iter(data.values()), "")
+        rows = len(first) if isinstance(first, Sized) and not isinstance(first, str) else None
+        return len(value) != rows or all(name in data for name in value)
     rows = getattr(data, "shape", [None])[0]
-    return len(value) != rows or all(name in data.columns for name in value)
+    columns = (
+        data.column_names if hasattr(type(data), "column_names") else getattr(data, "columns", ())
+    )
+    return len(value) != rows or all(name in columns for name in value)

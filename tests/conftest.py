@@ -2,9 +2,9 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from support import DOGS
 
 import reportgen
-from support import DOGS
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 settings.register_profile(

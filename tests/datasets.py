@@ -3,9 +3,9 @@
 from functools import cache
 
 import numpy as np
+from support import DOGS, SAMPLES, binary_scores, counted
 
 import reportgen
-from support import DOGS, SAMPLES, binary_scores, counted
 
 DATE = "2027-01-02"
 MARKUP = "<script>alert('x')</script>"

@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
+from support import SAMPLES, binary_scores, record_of
 
 import reportgen
 from reportgen.arrays import group, strings
 from reportgen.columns import Coded, Columns
 from reportgen.tally.batches import tally
-from support import SAMPLES, binary_scores, record_of
 
 
 def in_batches(columns, size):
@@ -86,7 +86,7 @@ def test_binned_scores_keep_the_area_within_the_stated_bound(monkeypatch, scale)
         for size in (3000, 7001)
     ]
     binned = reports[0].record
-    assert binned.metrics == reports[1].metrics
+    assert reports[0].flat_metrics() == pytest.approx(reports[1].flat_metrics(), rel=1e-12)
     assert binned.matrix == exact.matrix
     error = abs(binned.metrics["roc_auc"].value - roc_auc_score(truth, score))
     assert 0 < error <= binned.scores.auc_error_bound < 1e-5

@@ -17,10 +17,10 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support import DOGS, DOGS_MATRIX, DOGS_ROWS, record_of, refusal, run, write
 
 import reportgen
 from reportgen.load import limits
-from support import DOGS, DOGS_MATRIX, DOGS_ROWS, record_of, refusal, run, write
 
 CLEAN = DOGS.read_text()
 BODY = CLEAN.partition("\n")[2]

@@ -3,9 +3,9 @@
 import json
 
 import pytest
+from support import record_of, refusal, words, write
 
 import reportgen
-from support import record_of, refusal, words, write
 
 
 def record(rows, **options):
@@ -77,7 +77,7 @@ def test_every_row_and_merge_is_accounted_for_on_the_page():
     )
     said = words(report.to_html())
     assert "6 read, 3 used; 1 left out for a blank truth; 2 left out for an ignored label." in said
-    assert "A counted as a." in said
+    assert "A counted as “a”." in said
     assert "1 sample had a prediction that was blank" in said
 
 

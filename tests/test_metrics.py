@@ -8,10 +8,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 from statsmodels.stats.proportion import proportion_confint
+from support import counted
 
 import reportgen
 from reportgen.metrics.catalogue import DIRECTIONS
-from support import counted
 
 rows = st.integers(2, 5).flatmap(
     lambda classes: st.lists(

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
+from support import DOGS, ROOT, binary_scores, codes, counted, record_of, refusal, words, write
 
 import reportgen
-from support import DOGS, ROOT, binary_scores, codes, counted, record_of, refusal, words, write
 
 TRUTH, SCORE = binary_scores(4000, signal=2)
 GOOD = {(1, 1): 180, (1, 0): 20, (0, 0): 270, (0, 1): 30}
@@ -34,10 +34,10 @@ RAISES = {
     ),
     "never-predicted": (
         lambda: counted(THREE | {("d", "a"): 15}),
-        "d is never predicted. That makes 15 misses",
+        "“d” is never predicted. That makes 15 misses",
     ),
-    "never-true": (lambda: counted(THREE | {("a", "z"): 1}), "z is predicted but never true"),
-    "confused-pair": (lambda: counted(THREE | {("a", "b"): 40}), "a was called b 40 times"),
+    "never-true": (lambda: counted(THREE | {("a", "z"): 1}), "“z” is predicted but never true"),
+    "confused-pair": (lambda: counted(THREE | {("a", "b"): 40}), "“a” was called “b” 40 times"),
     "swapped-classes": (
         lambda: counted({("a", "b"): 40, ("b", "a"): 38, ("b", "b"): 2, ("c", "c"): 40}),
         "38 of 40",

@@ -6,9 +6,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.special import softmax
 from sklearn import metrics as sk
+from support import binary_scores, record_of, refusal
 
 import reportgen
-from support import binary_scores, record_of, refusal
 
 TRUTH, SCORE = binary_scores(200)
 PRED = (SCORE >= 0.5).astype(int)

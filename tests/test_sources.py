@@ -5,9 +5,9 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from support import DOGS, DOGS_MATRIX, DOGS_ROWS, record_of, refusal, write
 
 import reportgen
-from support import DOGS, DOGS_MATRIX, DOGS_ROWS, record_of, refusal, write
 
 TRUTH, PRED = map(list, zip(*DOGS_ROWS, strict=True))
 COLUMNS = {"truth": TRUTH, "pred": PRED}

@@ -104,15 +104,13 @@ def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> dict[str
 
 
 def _accuracy(before: Cells, after: Cells, level: float) -> Paired:
-    """An adjusted Wald interval (three quarters of a fix and of a break are added), and McNemar's exact test; with weights, a normal test."""
+    """An adjusted Wald interval (half a fix and half a break are added), and McNemar's exact test; with weights, a normal test."""
     change = after.is_right.astype(float) - before.is_right
     total, squares = float(before.w.sum()), float(before.w2.sum())
     value, unit = float(before.w @ change) / total, squares / total
-    padded = total + 1.5 * unit
+    padded = total + unit
     centre = value * total / padded
-    variance = (
-        float(before.w2 @ (change - centre) ** 2) + 1.5 * unit**2 * (1 + centre**2)
-    ) / padded**2
+    variance = (float(before.w2 @ (change - centre) ** 2) + unit**2 * (1 + centre**2)) / padded**2
     near = _normal(centre, variance, 1.0, level, "paired-normal")
     low, high = min(near.low, value), max(near.high, value)
     if not np.array_equal(before.w, before.n):

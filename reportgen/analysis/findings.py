@@ -26,7 +26,7 @@ _WEAK_CLASS_GAP = 0.10
 _SLICE_GAP, _SLICE_GAP_IF_DOUBLED = 0.05, 0.02
 _PAIR_SHARE = 0.15
 _FEW_SAMPLES, _FEW_IN_A_CLASS, _WIDE_INTERVAL = 10, 20, 0.20
-_MISCALIBRATION = 0.02
+_MISCALIBRATION, _FEW_TO_CALIBRATE = 0.02, 30
 _F1_GAIN, _COST_SAVING = 0.05, 0.10
 _MANY_MISSING, _TOO_MANY_MISSING = 0.01, 0.05
 _NAMED = 5
@@ -254,7 +254,8 @@ def _better_threshold(evidence: Evidence) -> Iterator[Finding]:
 
 @rule
 def _confidence(evidence: Evidence) -> Iterator[Finding]:
-    calibration = evidence.scores.calibration if evidence.scores else None
+    enough = evidence.scores and evidence.scores.n >= _FEW_TO_CALIBRATE
+    calibration = evidence.scores.calibration if evidence.scores and enough else None
     ece = evidence.whole.metrics["ece"].value or 0 if calibration else 0
     if (
         calibration

@@ -13,10 +13,10 @@ from reportgen.metrics.margins import Margins
 from reportgen.metrics.metric import Metric, RatioMetric
 from reportgen.record import Estimate
 from reportgen.stats.intervals import (
+    cautious_low,
     effective_n,
     ratio_of_shares,
     share_interval,
-    wilson,
     wilson_like,
     z_for,
 )
@@ -35,8 +35,12 @@ class LabelEstimates:
         task = self.cells.task
         metrics = [metric for metric in LABEL_METRICS if metric.applies(task)]
         found = {metric.key: self._overall(metric) for metric in metrics}
+        if "accuracy" in found:  # one figure under two names should not have two intervals
+            found["weighted_recall"] = found["accuracy"]
         for metric in per_class.RATIOS if task.kind == "binary" else ():
-            found[metric.key] = _ratio_of(metric, found[metric.top.key], found[metric.bottom.key])
+            found[metric.key] = self._ratio_of(
+                metric, found[metric.top.key], found[metric.bottom.key]
+            )
         return found
 
     def shares(self, metric: Metric) -> list[Estimate]:
@@ -54,8 +58,11 @@ class LabelEstimates:
             low, high = share_interval(value, n, self.z)
         if metric.interval == "wilson-largest":
             # The largest of several near-equal shares is too large: each had its chance to win.
-            rivals = wilson(ratio(self.margins.by_answer, whole), n, self.z)[1] >= low
-            low = wilson(value, n, z_for(self.level, max(int(rivals.sum()), 1)))[0]
+            rivals = share_interval(ratio(self.margins.by_answer, whole), n, self.z)[1] >= low
+            if (chances := int(rivals.sum())) > 1:
+                low = cautious_low(value, n, z_for(self.level, chances))
+            # The commonest of the classes cannot have less than an even share.
+            low = np.maximum(low, 0 if self.cells.task.sets else 1 / self.cells.task.classes)
         columns = (value, np.minimum(low, value), np.maximum(high, value), part, whole)
         return [
             Estimate(value, low, high, metric.interval, None, part, whole)
@@ -82,13 +89,34 @@ class LabelEstimates:
         draws = draws[np.isfinite(draws)]
         low, high = bounds
         if len(draws) > 1 and np.ptp(draws) > 0:
-            spread = float(draws.mean()), float(draws.var(ddof=1)), bounds, self.z
-            low, high = wilson_like(value, *spread)
+            mean, variance = float(draws.mean()), float(draws.var(ddof=1))
+            centres = [value]
             if metric.without_zeros:
-                # A larger sample would define the terms that count as 0 here.
-                defined = float(ratio(*metric.without_zeros(self.margins), value))
-                high = max(high, wilson_like(min(defined, 1), *spread)[1])
+                # Averages over small classes are biased, as the resamples show; and a larger
+                # sample would define the terms that count as 0 here.
+                centres += [
+                    2 * value - mean,
+                    float(ratio(*metric.without_zeros(self.margins), value)),
+                ]
+            around = [
+                wilson_like(min(max(one, bounds[0]), bounds[1]), mean, variance, bounds, self.z)
+                for one in centres
+            ]
+            low, high = min(one[0] for one in around), max(one[1] for one in around)
         return Estimate(value, low, high, metric.interval, None, part, whole)
+
+    def _ratio_of(self, metric: RatioMetric, top: Estimate, bottom: Estimate) -> Estimate:
+        if top.value is None or bottom.value is None:
+            return Estimate(None, reason=top.reason or bottom.reason)
+        if bottom.value == 0:
+            return Estimate(None, reason=metric.undefined)
+        # A rate is divided by only if it was not 0, so a small one tends to be too high.
+        n = self.size(metric.bottom)[self.cells.task.positive]
+        least = min(float(cautious_low(bottom.value, n, self.z)), ends(bottom)[0])
+        low, high = ratio_of_shares(
+            (top.value, ends(top)), (bottom.value, (least, ends(bottom)[1]))
+        )
+        return Estimate(top.value / bottom.value, low, high, "mover", None, top.value, bottom.value)
 
     @cached_property
     def _draws(self) -> dict[str, Array]:
@@ -97,15 +125,6 @@ class LabelEstimates:
         ]
         (draws,) = resampled_values([self.cells], metrics, self.seed)
         return draws
-
-
-def _ratio_of(metric: RatioMetric, top: Estimate, bottom: Estimate) -> Estimate:
-    if top.value is None or bottom.value is None:
-        return Estimate(None, reason=top.reason or bottom.reason)
-    if bottom.value == 0:
-        return Estimate(None, reason=metric.undefined)
-    low, high = ratio_of_shares((top.value, ends(top)), (bottom.value, ends(bottom)))
-    return Estimate(top.value / bottom.value, low, high, "mover", None, top.value, bottom.value)
 
 
 def ends(estimate: Estimate) -> tuple[float, float]:

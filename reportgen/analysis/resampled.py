@@ -59,9 +59,9 @@ def _unseen_outcomes(models: Sequence[Cells]) -> tuple[Array, list[Array], Array
     found = margins.tp.sum() / max(margins.support.sum(), 1e-300)
     right, wrong = found, 1 - found + 0.7 / len(true)
     if task.negative is not None:
-        right, wrong = 0.6, 0.8
+        right, wrong = 1.0, 0.8
     if len(models) > 1:
-        wrong = 0.2 if task.negative is not None else (1 - found) / 4 + 0.55 / len(true)
+        wrong = 0.15 if task.negative is not None else (1 - found) / 4 + 0.45 / len(true)
 
     patterns = [(true, [true] * len(models), right)]
     # A label can be missed, and it can also be a false alarm.

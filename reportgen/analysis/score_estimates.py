@@ -106,12 +106,12 @@ class ScoreEstimates:
             low, high = intervals.logit_interval(value, variance, self.z)
             return Measured(
                 Estimate(value, low, high, "delong", None, value * whole, whole, se),
-                jolt=0.25 / (fewer + 1),
+                jolt=0.25 / fewer,
             )
         low, high = intervals.newcombe_auc(value, positives, negatives, self.z)
         return Measured(
             Estimate(value, low, high, "newcombe", None, value * whole, whole, se),
-            jolt=0.25 / (fewer + 1),
+            jolt=0.25 / fewer,
         )
 
     def _combined(self, parts: list[Measured], by_row: Array | None) -> Measured:
@@ -121,19 +121,21 @@ class ScoreEstimates:
             return Measured(parts[0].estimate, by_row, parts[0].jolt)
         total = sum(part.estimate.value or 0 for part in parts)
         value, influence = total / len(parts), by_row / len(parts)
-        jolt = 0.6 * math.hypot(*(part.jolt for part in parts)) / len(parts)
+        # A class with one or two samples shows no spread of its own, and a weak model has more.
+        spread = 0.4 + 1.6 * math.sqrt(max(value * (1 - value), 0))
+        jolt = spread * math.hypot(*(part.jolt for part in parts)) / len(parts)
         variance = self.scored.total(influence**2, "w2")
         bias = sum(part.bias for part in parts) / len(parts)
         low, high = self._allowing_for_bias(value, variance, jolt, bias)
         return Measured(
-            Estimate(value, low, high, "influence", None, total, len(parts)), influence, jolt
+            Estimate(value, low, high, "influence", None, total, float(len(parts))), influence, jolt
         )
 
     def _allowing_for_bias(
         self, value: float, variance: float, jolt: float, bias: float
     ) -> intervals.Bounds:
-        low, high = intervals.from_variance(max(value - bias, 0), variance, jolt, _UNIT, self.z)
-        return low, max(high, value)
+        low = intervals.from_variance(max(value - bias, 0), variance, jolt, _UNIT, self.z)[0]
+        return low, intervals.from_variance(value, variance, jolt, _UNIT, self.z)[1]
 
     def _mean(self, metric: RowMetric) -> Measured:
         scored, per_row = self.scored, metric.per_row(self.scored)

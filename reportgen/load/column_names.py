@@ -44,9 +44,11 @@ _LABEL_FLAG = re.compile(r"(true|pred|score)[\s._]+(.+)", re.IGNORECASE)
 def class_score(column: str) -> tuple[str, str] | None:
     """The prefix and the class of a name like prob_cat."""
     found = _CLASS_SCORE.fullmatch(column)
-    if not found or plain(column) in SCORE | PRED:
+    if not found:
         return None
-    return found[1].lower(), found[2] or found[3] or found[4]
+    name = found[2] or found[3] or found[4]
+    # pred_label is a usual name, but prob_a only happens to spell one.
+    return None if len(name) > 1 and plain(column) in SCORE | PRED else (found[1].lower(), name)
 
 
 def label_columns(header: Iterable[str], prefix: str) -> dict[str, str]:

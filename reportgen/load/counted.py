@@ -76,8 +76,9 @@ def _ends_in_totals(table: Table, counts: Array, names: list[str], across: list[
     """Whether the last row holds totals: by its name, or because it adds up and is no class."""
     adds_up = len(counts) > 2 and np.array_equal(counts[:-1].sum(axis=0), counts[-1])
     if names[-1].casefold().strip(":") in TOTAL_WORDS:
-        # The corner is often left empty.
-        if not np.array_equal(counts[:-1, :-1].sum(axis=0), counts[-1, :-1]):
+        # Where totals meet, the corner is often left empty.
+        end = -1 if across[-1].casefold().strip(":") in TOTAL_WORDS else None
+        if not np.array_equal(counts[:-1, :end].sum(axis=0), counts[-1, :end]):
             raise table.fault(f"the counts do not add up to those under {quoted(names[-1])}.")
         return True
     both_add_up = adds_up and np.array_equal(counts[:, :-1].sum(axis=1), counts[:, -1])

@@ -98,7 +98,10 @@ class WorkbookTable(FileTable):
                 raise self.fault(f"no sheet {quoted(wanted)}.{hint} It has {listed(names)}.")
             names = chosen
         with self._damage():
-            return {name: book.get_sheet_by_name(name).to_python(False) for name in names}
+            return {
+                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+                for name in names
+            }
 
     @contextmanager
     def _damage(self) -> Iterator[None]:

@@ -14,6 +14,13 @@ def count(value: float) -> str:
     return (f"{value:.4g}" if abs(value) >= 1e-4 else f"{value:.1e}").replace("-", MINUS)
 
 
+def compact(value: float) -> str:
+    """1,234,567 as 1.2M, where there is no room for more."""
+    thousands = min(int(math.log10(max(abs(value), 1) / 0.9995) // 3), 4)
+    lead = value / 1000**thousands
+    return count(float(f"{lead:.{2 if abs(lead) < 99.5 else 3}g}")) + " kMBT"[thousands].strip()
+
+
 def decimal(value: float, places: int = 3, ends: tuple[float, ...] = (0, 1, -1)) -> str:
     """With more places where fewer would round to one of `ends`."""
     value = next((end for end in ends if abs(value - end) < 1e-13), value)

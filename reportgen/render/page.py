@@ -1,5 +1,6 @@
 """What templates are given. docs/templates.md describes it for their authors."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -8,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from reportgen.errors import ReportgenError
-from reportgen.record import ClassSet, Comparison, Estimate, Evaluation
+from reportgen.record import ClassSet, Comparison, Difference, Estimate, Evaluation
 from reportgen.render import numbers
 from reportgen.render.lesson import Lesson
 from reportgen.render.names import shortened
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 
 Subject = Evaluation | Comparison | ClassSet
 _NAME_IN_PROSE = 44
+_READS_AS_PROSE = re.compile(
+    r"[-+.,\d]+|[a-z]{1,2}|yes|true|false|none|other|all|one|positive|negative|right|wrong",
+)
 
 
 @dataclass
@@ -64,6 +68,7 @@ class Page:
             "interval": self.interval,
             "draw": self.draw,
             "name": self.name,
+            "bare_name": self.bare_name,
         }
         macros = run.environment.get_template("macros.html").make_module(self.context, shared=False)
         self.context |= {
@@ -98,10 +103,15 @@ class Page:
         """Write shares as 0.57, not 57.1%."""
         self.run.decimals = True
 
-    def name(self, label: str) -> Markup:
-        """A user's name for something, short enough for a sentence."""
+    def bare_name(self, label: str) -> Markup:
+        """A user's name for something, short enough for a table's cell."""
         short = self._short_names.get(label) or shortened([label], _NAME_IN_PROSE)[label]
         return Markup("<bdi>{}</bdi>").format(short)
+
+    def name(self, label: str) -> Markup:
+        """The same for a sentence: in quotes if it would read as a number or as a word of ours."""
+        bare = self.bare_name(label)
+        return Markup("“{}”").format(bare) if _READS_AS_PROSE.fullmatch(label) else bare
 
     def term(self, key: str, text: str | None = None) -> Markup:
         """A link to a definition, which the page will therefore include."""
@@ -133,25 +143,32 @@ class Page:
             found |= {key: self.render(template, key=key) for key in waiting}
         return [found[key] for key in dict.fromkeys([*first, *found]) if key in found]
 
-    def value(self, key: str, figure: Estimate | float | None, change: bool = False) -> str:
+    def value(
+        self, key: str, figure: Estimate | float | None, change: bool = False, finer: int = 0
+    ) -> str:
         """A metric's value in the one form that the page uses for it. A `change` has a sign."""
         number = figure.value if isinstance(figure, Estimate) else figure
         if number is None:
-            return self.context["undefined"]  # type: ignore[no-any-return]
+            return str(self.context["undefined"])
         unit = self.part(key, "unit")
         if self.run.decimals or unit != "share":
-            written = numbers.decimal(
-                number, 2 if self.run.decimals or abs(number) >= 10 or unit == "ratio" else 3
-            )
+            is_coarse = self.run.decimals or abs(number) >= 10 or unit == "ratio"
+            written = numbers.decimal(number, finer + (2 if is_coarse else 3))
+        elif change:
+            written = numbers.decimal(number * 100, finer + 1, (0,))
         else:
-            written = numbers.decimal(number * 100, 1, (0,)) if change else numbers.percent(number)
+            written = numbers.percent(number, finer + 1)
         return numbers.signed(written) if change else written
 
-    def interval(self, key: str, figure: Any, change: bool = False) -> str:
+    def interval(self, key: str, figure: Estimate | Difference, change: bool = False) -> str:
+        """With more digits where the two ends would look alike."""
         if figure.low is None:
             return ""
-        low, high = (self.value(key, end, change).rstrip("%") for end in (figure.low, figure.high))
-        return f"{low} {self.context['range_word']} {high}"
+        for finer in range(4):
+            low, high = (self.value(key, end, change, finer) for end in (figure.low, figure.high))
+            if low != high:
+                break
+        return f"{low.rstrip('%')} {self.context['range_word']} {high.rstrip('%')}"
 
     def section(self, key: str, title: str) -> None:
         if not self.prefix:

@@ -129,4 +129,4 @@ def _without_missing_glyphs(markup: str) -> str:
     missing = re.findall(
         r"U\+([0-9A-F]{4,})", " ".join(warning.getMessage() for warning in warnings)
     )
-    return markup.translate({int(code, 16): f"‹U+{code}›" for code in missing})
+    return markup.translate({int(code, 16): f"‹U+{code}›\u200b" for code in missing})

@@ -39,6 +39,11 @@ def share_interval(share: Any, n: Any, z: float) -> tuple[Array, Array]:
     return low, np.where(once & (share > 0.5), np.maximum(high, 1 - floor * rarer), high)
 
 
+def cautious_low(share: Any, n: Any, z: float) -> Array:
+    """Wilson's lower end with a continuity correction: as if half a sample fewer were seen."""
+    return wilson(np.maximum(share - 0.5 / n, share / 2), n, z)[0]
+
+
 def effective_n(part: Any, whole: Any, part_squares: Any, whole_squares: Any) -> Array:
     """How many equally weighted samples would pin part / whole down as well as these do.
 

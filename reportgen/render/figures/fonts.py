@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 from matplotlib.font_manager import FontProperties, fontManager, get_font
@@ -27,9 +28,8 @@ def is_usual(character: str) -> bool:
 @lru_cache(maxsize=256)
 def _font(fallbacks: tuple[str, ...], size: float, bold: bool) -> FontProperties:
     if fallbacks:
-        return FontProperties(
-            ["DejaVu Sans", *fallbacks], "normal", "normal", "normal", "normal", size
-        )
+        regular: Any = dict.fromkeys(("style", "variant", "weight", "stretch"), "normal")
+        return FontProperties(["DejaVu Sans", *fallbacks], size=size, **regular)
     return FontProperties(fname=BOLD if bold else REGULAR, size=size)
 
 

@@ -8,7 +8,6 @@ import numpy as np
 from reportgen.record import NO_PREDICTION, Matrix
 from reportgen.render import numbers
 from reportgen.render.figures.canvas import (
-    FULL_WIDTH,
     HALF_WIDTH,
     INK,
     MUTED,
@@ -18,12 +17,13 @@ from reportgen.render.figures.canvas import (
     text_width,
 )
 from reportgen.render.figures.colours import ramp, shade
+from reportgen.render.figures.grid import Cell, Words, axis_titles, grid
 from reportgen.render.figures.labels import fitted, widest
 from reportgen.render.view import View
 
-Words = Mapping[str, str]
 _OVERVIEW_PIXELS = 250
 _CLOSE_UP_CLASSES = 14
+_DARKEST_ERROR = 0.15  # a smaller share of its row never gets the darkest orange
 
 
 def four_cells(
@@ -31,13 +31,13 @@ def four_cells(
 ) -> Canvas:
     """`highlight` is "row" or "column", to single out the positive class's."""
     (rows, keys), columns = fitted(names, 58, 8), fitted(names, 70, 8)[0]
-    grid = [[cells["tp"], cells["fn"]], [cells["fp"], cells["tn"]]]
-    totals = [numbers.count(total) for total in (*map(sum, grid), sum(cells.values()))]
+    counts = [[cells["tp"], cells["fn"]], [cells["fp"], cells["tn"]]]
+    totals = [numbers.count(total) for total in (*map(sum, counts), sum(cells.values()))]
     left, top, height = 19 + widest(rows, 8), 30, 50
     width = max((HALF_WIDTH - left - widest(totals, 8.5) - 10) / 2, 74)
     canvas = Canvas(left + 2 * width + widest(totals, 8.5) + 10, top + 2 * height + 17)
     canvas.keys = keys
-    _axis_titles(canvas, words, left + width, top + height)
+    axis_titles(canvas, words, left + width, top + height)
     for row in (0, 1):
         y = top + row * height
         canvas.text(left - 5, y + height / 2, rows[row], align="right")
@@ -46,14 +46,14 @@ def four_cells(
         canvas.text(
             left + (row + 0.5) * width,
             top + 2 * height + 9,
-            numbers.count(grid[0][row] + grid[1][row]),
+            numbers.count(counts[0][row] + counts[1][row]),
             8,
             MUTED,
         )
         for column in (0, 1):
-            amount, x = grid[row][column], left + column * width
+            amount, x = counts[row][column], left + column * width
             fill, ink = (
-                shade(row == column, 0.45 * amount / sum(grid[row])) if amount else (PALE, MUTED)
+                shade(row == column, 0.45 * amount / sum(counts[row])) if amount else (PALE, MUTED)
             )
             if (highlight == "row" and row) or (highlight == "column" and column):
                 fill, ink = "white", MUTED
@@ -94,10 +94,12 @@ def matrix(view: View, words: Words) -> Canvas:
         for pred in columns
         if view.cell(truth, pred)
     }
-    worst = max((share for (truth, pred), share in shares.items() if truth != pred), default=1)
+    worst = max(
+        [_DARKEST_ERROR, *(share for (truth, pred), share in shares.items() if truth != pred)]
+    )
     cells = {
-        pair: (
-            numbers.count(view.cell(*pair)),
+        pair: Cell(
+            view.cell(*pair),
             pair[0] == pair[1],
             share if pair[0] == pair[1] else share / worst * 0.85,
         )
@@ -105,7 +107,7 @@ def matrix(view: View, words: Words) -> Canvas:
     }
     predicted = [sum(view.cell(truth, pred) for truth in rows) for pred in columns]
     totals = [record.per_class[truth].support for truth in rows], [] if view.is_many else predicted
-    return _grid(rows, columns, cells, totals, words)
+    return grid(rows, columns, cells, totals, words)
 
 
 def difference_matrix(before: View, after: View, words: Words) -> Canvas:
@@ -133,14 +135,14 @@ def difference_matrix(before: View, after: View, words: Words) -> Canvas:
     }
     largest = max(map(abs, changed.values()), default=1)
     cells = {
-        pair: (
-            numbers.signed(numbers.count(n)),
+        pair: Cell(
+            n,
             (n > 0) == (pair[0] == pair[1]),
             abs(n) / largest * 0.85,
         )
         for pair, n in changed.items()
     }
-    return _grid(classes, columns, cells, ([], []), words)
+    return grid(classes, columns, cells, ([], []), words, signed=True)
 
 
 def overview(view: View, words: Words) -> Canvas:
@@ -170,14 +172,16 @@ def overview(view: View, words: Words) -> Canvas:
     pixels = np.dstack([colours * 255, np.full((size, size), 255)]).round().astype(np.uint8)
     left, side = 16, HALF_WIDTH - 18
     canvas = Canvas(HALF_WIDTH, HALF_WIDTH)
-    _axis_titles(canvas, words, left + side / 2, left + side / 2)
+    axis_titles(canvas, words, left + side / 2, left + side / 2)
     canvas.image(left, left, side, pixels)
     canvas.boxes([(left, left, side, side)], None, RULE, 0.6)
     return canvas
 
 
 def most_confused(view: View) -> list[str]:
-    return _first_classes([error[:2] for error in view.confusions[:2000]], view.order)
+    two_true = [view.order[:2]] if view.record.task == "binary" else []
+    named = [error[1:2] if two_true else error[:2] for error in view.confusions[:2000]]
+    return _first_classes([*two_true, *named], view.order)
 
 
 def _first_classes(pairs: Sequence[Sequence[str]], every: Sequence[str]) -> list[str]:
@@ -202,90 +206,3 @@ def _confused_together(view: View) -> list[str]:
             run_of.update(dict.fromkeys(small, large))
     runs = {id(run): run for run in run_of.values()}
     return [label for run in sorted(runs.values(), key=len, reverse=True) for label in run]
-
-
-def _grid(
-    rows: Sequence[str],
-    columns: Sequence[str],
-    cells: Mapping[tuple[str, str], tuple[str, bool, float]],
-    totals: tuple[Sequence[float], Sequence[float]],
-    words: Words,
-) -> Canvas:
-    """Each cell is its text, whether it is good, and how strongly to colour it."""
-    size = 8 if len(columns) <= 12 else 7
-    names, keys = fitted([label or words["none"] for label in columns], 104, size)
-    row_totals, column_totals = ([numbers.count(total) for total in axis] for axis in totals)
-    left, right = (
-        21 + widest(names[: len(rows)], size),
-        widest([*row_totals, words["total"]], size) + 8 if row_totals else 2,
-    )
-    texts = [text for text, _, _ in cells.values()] + column_totals
-    room = (FULL_WIDTH - left - max(right, 20)) / len(columns)
-    wanted = max(
-        widest(texts, size) + 8, min(widest(names, size) + 6, 62) if len(columns) <= 6 else 0, 26
-    )
-    width, height = min(wanted, room), 24 if len(rows) <= 6 else 20 if len(rows) <= 12 else 16
-    if widest(texts, 5.5) > width - 2:
-        cells = {pair: (_compact(text), *rest) for pair, (text, *rest) in cells.items()}  # type: ignore[misc]
-        column_totals = list(map(_compact, column_totals))
-        texts = [text for text, _, _ in cells.values()] + column_totals
-    number_size = min(size, size * (width - 3) / max(widest(texts, size), 1))
-    slanted = widest(names, size) > width - 2
-    top = 26 + (widest(names, size) * 0.71 - 2 if slanted else 4)
-    overhang = max(
-        text_width(name, size) * 0.71 + 4 - (len(names) - at - 0.5) * width
-        for at, name in enumerate(names)
-    )
-    end, bottom = left + width * len(columns), top + height * len(rows)
-    canvas = Canvas(
-        end + max(right, overhang if slanted else 0), bottom + (15 if column_totals else 2)
-    )
-    canvas.keys = keys
-    _axis_titles(canvas, words, (left + end) / 2, (top + bottom) / 2)
-
-    boxes, labels = defaultdict(list), []
-    for row, truth in enumerate(rows):
-        for column, pred in enumerate(columns):
-            x, y = left + column * width, top + row * height
-            if (truth, pred) in cells:
-                text, is_good, strength = cells[truth, pred]
-                fill, ink = shade(is_good, strength)
-                labels.append((x + width / 2, y + height / 2, text, number_size, ink))
-            else:
-                fill = "#fafbfc" if truth != pred else "#e9ecf0"
-            boxes[fill].append((x + 0.5, y + 0.5, width - 1, height - 1))
-    for fill, same_shade in boxes.items():
-        canvas.boxes(same_shade, fill)
-    for label in labels:
-        canvas.text(*label)
-    for at, name in enumerate(names):
-        x, y = left + (at + 0.5) * width, top + (at + 0.5) * height
-        canvas.text(
-            x, top - 7, name, size, align="left" if slanted else "centre", angle=45 * slanted
-        )
-        if at < len(rows):
-            canvas.text(left - 5, y, name, size, align="right")
-        if at < len(row_totals):
-            canvas.text(end + right - 3, y, row_totals[at], size, MUTED, "right")
-        if column_totals:
-            canvas.text(x, bottom + 8, column_totals[at], number_size, MUTED)
-    if column_totals:
-        canvas.text(left - 5, bottom + 8, words["total"], size, MUTED, "right")
-    if row_totals and not slanted:
-        canvas.text(end + right - 3, top - 7, words["total"], size, MUTED, "right")
-    return canvas
-
-
-def _compact(written: str) -> str:
-    """1,234,567 as 1.2M, where a cell has no room for more."""
-    thousands = written.count(",")
-    if not 0 < thousands <= 5:
-        return written
-    lead = written.split(",")[0]
-    fraction = f".{written.split(',')[1][0]}" if len(lead.lstrip("+−")) == 1 else ""
-    return f"{lead}{fraction}{' kMGTP'[thousands]}"
-
-
-def _axis_titles(canvas: Canvas, words: Words, middle_x: float, middle_y: float) -> None:
-    canvas.text(middle_x, 6, words["predicted"], 8, MUTED, bold=True)
-    canvas.text(6, middle_y, words["truth"], 8, MUTED, bold=True, angle=90)

@@ -1,0 +1,58 @@
+"""Time whole processes."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+REPORTGEN = [str(Path(sys.executable).with_name("reportgen"))]
+# A child's peak memory starts from its parent's, so a small process in between does the measuring.
+STOPWATCH = """
+import json, resource, subprocess, sys, time
+started = time.perf_counter()
+try:
+    subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL, check=True, timeout=float(sys.argv[1]))
+    seconds = time.perf_counter() - started
+except subprocess.TimeoutExpired:
+    seconds = float("inf")
+print(json.dumps([seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024]))
+"""
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+    limit: float
+
+    def __str__(self):
+        if self.seconds > self.limit:
+            return f"over {self.limit:.0f} s"
+        return f"{self.seconds:.{2 if self.seconds < 10 else 1}f} s, {self.megabytes:,.0f} MB"
+
+
+def run_once(command, limit):
+    with tempfile.TemporaryDirectory() as folder:
+        done = subprocess.run(
+            [sys.executable, "-c", STOPWATCH, str(limit), *map(str, command)],
+            cwd=folder,
+            env=os.environ | {"DO_NOT_TRACK": "1"},
+            capture_output=True,
+            text=True,
+        )
+    if done.returncode:
+        sys.exit(f"{command} failed:\n{done.stderr}")
+    return json.loads(done.stdout)
+
+
+def side_by_side(commands, runs, limit=60):
+    """Medians, taking turns so that all meet the same machine. What takes over 15 s runs once."""
+    results = [[] for _ in commands]
+    for _ in range(runs):
+        for command, own in zip(commands, results, strict=True):
+            if not own or own[0][0] < 15:
+                own.append(run_once(command, limit))
+    return [Timing(*map(statistics.median, zip(*own, strict=True)), limit) for own in results]

@@ -1,0 +1,182 @@
+"""What the pages say, and that they fit, for every task and on awkward data."""
+
+import base64
+import logging
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pdfplumber
+import pypdf
+import pytest
+from datasets import EVERY, LAYOUTS, MARKUP, TASKS, UNTEACHABLE, layouts_for, report_for
+from support import DOGS, ROOT, counted, pdf_pages, refusal, words
+
+import reportgen
+from reportgen.metrics.catalogue import DIRECTIONS
+from reportgen.render import numbers
+from reportgen.render.names import shortened
+
+MARGIN = 18 * 72 / 25.4
+
+
+def definitions(page):
+    found = re.findall(r'<div class="definition" id="term-(\w+)">(.*?)</div>', page, re.S)
+    return {key: words(body) for key, body in found}
+
+
+@pytest.mark.parametrize("key", DIRECTIONS)
+def test_every_metric_has_a_whole_term(key):
+    template = (ROOT / f"templates/terms/{key}.html").read_text(encoding="utf-8")
+    assert set(re.findall(r"{% block (\w+) %}", template)) >= {
+        "name",
+        "question",
+        "formula",
+        "worked",
+        "caution",
+    }
+
+
+def test_the_tasks_between_them_use_every_term():
+    pages = [report_for(name).to_html() for name in TASKS]
+    used = {key for page in pages for key in definitions(page)}
+    assert used == {path.stem for path in (ROOT / "templates/terms").iterdir()}
+
+
+def test_terms_are_worked_with_the_datas_numbers(dogs):
+    terms = definitions(dogs.to_html())
+    assert "Of the samples that the model called Dog, how many really are?" in terms["precision"]
+    assert "TP over TP + FP = 4 over 4 + 3 = 4 over 7 ≈ 57.1%" in terms["precision"]
+    assert "4 + 1 over 10 = 50.0%" in terms["accuracy"]
+    assert "harmonic mean" in terms["f1"]
+    assert "(8 over 13 + 2 over 7) ÷ 2 ≈ 45.1%" in terms["macro_f1"]
+    assert "sensitivity" in terms["recall"]
+    assert "roc_auc" not in terms
+
+
+def test_page_one_gives_the_verdict(dogs):
+    pages = pdf_pages(dogs.save("a.pdf"))
+    assert (
+        "The model is right on 5 of 10 samples (50.0%). Always answering Dog would score 60.0%"
+        in pages[0]
+    )
+    assert "The positive class is Dog" in pages[0]
+    assert f"1 / {len(pages)}" in pages[0]
+    assert "What the terms mean" in str(pypdf.PdfReader("a.pdf").outline)
+    assert len(dogs.to_html().encode()) < 150_000
+
+
+def test_undefined_is_printed_with_its_reason():
+    said = words(report_for("never positive").to_html())
+    assert "Precision is undefined for “1”: the class was never predicted." in said
+    assert "The undefined precision of “1” counts as 0." in said
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_html_is_whole_and_self_contained(name):
+    for layout in layouts_for(name):
+        page = report_for(name).to_html(layout)
+        ids = re.findall(r' id="([^"]+)"', page)
+        assert len(ids) == len(set(ids))
+        assert set(re.findall(r'href="([^"]*)"', page)) <= {f"#{one}" for one in ids}
+        assert "<script" not in page
+        assert not re.search(
+            r"\b(None|nan|inf)\b(?! of| really| is | fell| has)|[\x00-\x08\x1b]|&lt;/?(b|bdi|a|span)\b",
+            re.sub(r'src="[^"]*"', "", page),
+        )
+        for source, alt in re.findall(r'<img src="([^"]*)" alt="([^"]*)"', page):
+            assert len(alt) > 15
+            ElementTree.fromstring(
+                base64.b64decode(source.removeprefix("data:image/svg+xml;base64,"))
+            )
+    assert report_for(name).save("a.md").read_text(encoding="utf-8").startswith("## ")
+    assert not re.search("[\x00-\x09\x1b]", repr(report_for(name)))
+
+
+@pytest.mark.parametrize("name", sorted(UNTEACHABLE))
+def test_a_layout_that_cannot_serve_says_so(name):
+    for layout in LAYOUTS[2:]:
+        assert "--layout review" in refusal(report_for(name).to_html, layout)
+
+
+def test_names_stay_text_everywhere():
+    report = report_for("markup")
+    assert MARKUP in words(report.to_html())
+    assert MARKUP in pdf_pages(report.save("a.pdf", "summary"))[0]
+    assert "a\\x1b[31m\\x00" in repr(report)
+    summary = counted(
+        {("[a](http://x.y) @team", "<img src=x>|"): 1, ("<img src=x>|", "<img src=x>|"): 2}
+    ).save("a.md")
+    assert not re.search(r"(?<!\\)[<\[]|://x|@team", summary.read_text(encoding="utf-8"))
+
+
+def test_a_name_that_no_font_has_gets_a_key_and_its_code_point():
+    report = report_for("scripts")
+    assert re.search(r"Key:.*\[\d\] \U00016a40", words(report.to_html()))
+    assert "U+16A40" in pdf_pages(report.save("a.pdf", "summary"))[0]
+
+
+def test_many_classes_are_all_in_the_html_and_the_worst_in_the_pdf():
+    report = report_for("1000 classes")
+    page = report.to_html()
+    assert all(f"<bdi>{label}</bdi>" in page for label in report.record.labels)
+    assert len(page) < 1_500_000
+    pages = pdf_pages(report.save("a.pdf"))
+    assert len(pages) < 15
+    assert "The 30 with the lowest F1, of 1,000." in " ".join(pages)
+
+
+def test_the_summary_stays_on_one_page_however_much_it_holds():
+    meta = {f"fact {at}": "a long value " * 4 for at in range(25)}
+    report = reportgen.evaluate(DOGS, meta=meta, require=["recall > 0.9"] * 9, paper="letter")
+    assert len(pdf_pages(report.save("a.pdf", "summary"))) == 1
+    assert list(pypdf.PdfReader("a.pdf").pages[0].mediabox) == [0, 0, 612, 792]
+
+
+@pytest.mark.parametrize(
+    ("value", "written"),
+    [
+        (0.99996, "99.996%"),
+        (1, "100%"),
+        (0.00004, "0.004%"),
+        (0.0625, "6.3%"),
+        (1 - 1e-11, ">99.9999999%"),
+        (-0.0, "0%"),
+    ],
+)
+def test_almost_never_rounds_to_all_or_none(value, written):
+    assert numbers.percent(value) == written
+
+
+def test_shortened_names_stay_distinct():
+    names = [
+        f"{'a' * 40}{middle}{'b' * 40}"
+        for middle in ("x", "y", "x" + "c" * 30 + "1", "x" + "c" * 30 + "2")
+    ]
+    short = shortened(names, 16)
+    assert len(set(short.values())) == 4
+    assert max(map(len, short.values())) <= 20
+
+
+@pytest.mark.parametrize("name", EVERY)
+def test_pdf_text_lies_inside_the_margins_and_nothing_is_logged(name, caplog):
+    caplog.set_level(logging.WARNING)
+    # Without Pango's fallback fonts, a trial run finds the missing glyphs, and logs them.
+    expected = "notdef" if name == "scripts" else None
+    for layout in layouts_for(name)[: 5 if name in ("binary", "two long names", "billions") else 3]:
+        with pdfplumber.open(report_for(name).save(Path("a.pdf"), layout)) as pdf:
+            assert layout != "summary" or len(pdf.pages) == 1
+            for page in pdf.pages:
+                assert len(page.chars) > 60 or page.page_number == len(pdf.pages)
+                visible = [char for char in page.chars if char["text"].strip()]
+                outside = [
+                    c["text"]
+                    for c in visible
+                    if c["x0"] < MARGIN - 2 or c["x1"] > page.width - MARGIN + 2
+                ]
+                assert outside == [], f"{layout}, page {page.page_number}"
+    assert [
+        one.getMessage()
+        for one in caplog.records
+        if not (expected and expected in one.getMessage())
+    ] == []

@@ -1,0 +1,55 @@
+"""Against real Spark, on two local cores."""
+
+import shutil
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import binary_scores, refusal
+
+import reportgen
+
+sql = pytest.importorskip("pyspark.sql", reason="needs the spark extra")
+pytestmark = [
+    pytest.mark.skipif(not shutil.which("java"), reason="needs Java"),
+    pytest.mark.filterwarnings("ignore"),  # PySpark's own, about pandas and its sockets
+]
+
+
+@pytest.fixture(scope="module")
+def spark():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        builder = sql.SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
+        for setting in ("spark.driver.host", "spark.driver.bindAddress"):
+            builder = builder.config(setting, "127.0.0.1")
+        with builder.getOrCreate() as session:
+            yield session
+
+
+def test_the_figures_equal_the_local_ones(spark):
+    from pyspark.ml.functions import array_to_vector
+
+    truth, score = binary_scores(5000)
+    local = pd.DataFrame(
+        {"label": truth * 1.0, "prediction": (score > 0.5) * 1.0, "w": np.arange(5000) % 4 + 0.5}
+    )
+    local = local.assign(
+        site=np.arange(5000) % 3, probability=np.column_stack([1 - score, score]).tolist()
+    )
+    spread = (
+        spark.createDataFrame(local)
+        .repartition(5)
+        .withColumn("probability", array_to_vector("probability"))
+    )
+    here, there = (reportgen.evaluate(data, weight="w", slices="site") for data in (local, spread))
+    assert "roc_auc" in there.metrics
+    assert there.flat_metrics() == pytest.approx(here.flat_metrics())
+    pd.testing.assert_frame_equal(there.slices, here.slices)
+
+
+def test_a_fault_in_a_partition_is_one_message(spark):
+    frame = spark.createDataFrame([("a", "a", 1.0), ("b", "a", -1.0)], ["truth", "pred", "w"])
+    assert "'-1.0' in the column 'w'" in refusal(reportgen.evaluate, frame, weight="w")
