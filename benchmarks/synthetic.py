@@ -64,7 +64,9 @@ def save(tables, path, ending):
     if ending.startswith("csv"):
         with pa.output_stream(path) as stream:
             for at, table in enumerate(tables):
-                csv.write_csv(table, stream, csv.WriteOptions(at == 0, quoting_style="none"))
+                csv.write_csv(
+                    table, stream, csv.WriteOptions(include_header=at == 0, quoting_style="none")
+                )
     elif ending == "parquet":
         parquet.write_table(pa.concat_tables(tables), path)
     elif ending.startswith("json"):

@@ -12,13 +12,15 @@ from typing import NamedTuple
 REPORTGEN = [str(Path(sys.executable).with_name("reportgen"))]
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.
 STOPWATCH = """
-import json, resource, subprocess, sys, time
+import json, resource, subprocess, sys, threading, time
 started = time.perf_counter()
-try:
-    subprocess.run(sys.argv[2:], stdout=subprocess.DEVNULL, check=True, timeout=float(sys.argv[1]))
-    seconds = time.perf_counter() - started
-except subprocess.TimeoutExpired:
-    seconds = float("inf")
+process = subprocess.Popen(sys.argv[2:], stdout=subprocess.DEVNULL)
+(timer := threading.Timer(float(sys.argv[1]), process.kill)).start()
+status, seconds = process.wait(), time.perf_counter() - started
+timer.cancel()
+if status > 0:
+    sys.exit(status)
+seconds = float("inf") if status else seconds
 print(json.dumps([seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024]))
 """
 

@@ -83,6 +83,7 @@ def positions_by_code(codes: Array, size: int) -> list[Array]:
 
 def ratio(part: Any, whole: Any, otherwise: float = np.nan) -> Array:
     """part / whole, and `otherwise` where the whole is not positive."""
-    result = np.full(np.broadcast(part, whole).shape, otherwise)
-    np.divide(part, whole, out=result, where=np.greater(whole, 0))
-    return result
+    defined = np.asarray(whole) > 0
+    if defined.all():
+        return np.asarray(part / whole)
+    return np.where(defined, part / np.where(defined, whole, 1), otherwise)

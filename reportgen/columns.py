@@ -11,6 +11,8 @@ from reportgen.arrays import Array, factorize, to_arrow, to_numpy
 
 # Between the members of a set of labels that is spelled as one text.
 SET_SEPARATOR = "\x1f"
+# What is summed over rows: samples, weights and squared weights.
+AMOUNTS = ("n", "w", "w2")
 
 
 @dataclass(frozen=True)

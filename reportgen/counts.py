@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.arrays import Array, factorize, group
+from reportgen.arrays import Array, group
+from reportgen.binning import bin_scores
 from reportgen.columns import Coded, Columns
 from reportgen.spec import SMALL_FILE
 
 EXACT_SCORES = 20_000_000
 EXAMPLES_PER_CELL = 4
-_DROPPED_BITS = 52 - 15  # of a float's mantissa, when scores are binned
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,10 @@ def merge(parts: Sequence[Counts]) -> Counts:
 
     scored, kept = [], []
     for part, new, first_row in zip(parts, renumbered, first_rows, strict=False):
-        table = _renumber(part.scored, new)
-        scored.append(_bin_scores(table, cuts) if binned and not part.binned else table)
+        scored.append(_renumber(part.scored, new))
         rows = part.kept.numbers["row"] + first_row
         kept.append(_renumber(part.kept, new).with_numbers(row=rows))
-    all_scored = _sum_equal_scores(Columns.concat(scored)) if binned else Columns.concat(scored)
+    all_scored = bin_scores(scored, cuts) if binned else Columns.concat(scored)
     return Counts(cells, all_scored, worth_keeping(Columns.concat(kept)), cuts, binned)
 
 
@@ -95,30 +94,3 @@ def worth_keeping(rows: Columns) -> Columns:
 
 def _renumber(table: Columns, new_cell: Array) -> Columns:
     return table.with_numbers(cell=new_cell[table.numbers["cell"]]) if table.numbers else table
-
-
-def _bin_scores(table: Columns, cuts: tuple[float, ...]) -> Columns:
-    """Round scores to 16 significant bits of their distance from 0 or, if that is nearer, from 1.
-
-    These are in effect bins in log-odds: equal bins would lump tiny scores together.
-    """
-    ((name, scores),) = table.scores().items()
-    near_one = (scores > 0.5) & (scores <= 1)
-    bits = np.where(near_one, 1 - scores, scores).view(np.int64)
-    rounded = ((bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS).view(float)
-    rounded = np.where(near_one, 1 - rounded, rounded)
-    for cut in cuts:
-        rounded[(scores >= cut) & (rounded < cut)] = cut
-        rounded[(scores < cut) & (rounded >= cut)] = np.nextafter(cut, -np.inf)
-    ones = np.ones(len(table))
-    amounts = {amount: table.numbers.get(amount, ones) for amount in ("n", "w", "w2")}
-    return _sum_equal_scores(table.with_numbers(**amounts, **{name: rounded}))
-
-
-def _sum_equal_scores(table: Columns) -> Columns:
-    ((name, scores),) = table.scores().items()
-    codes, distinct = zip(*map(factorize, scores), strict=True)
-    row_of, (cell, *kept_codes) = group([table.numbers["cell"], *codes])
-    values = np.stack([values[code] for values, code in zip(distinct, kept_codes, strict=True)])
-    sums = {amount: np.bincount(row_of, table.numbers[amount]) for amount in ("n", "w", "w2")}
-    return Columns(numbers={"cell": cell.astype(np.uint32), name: values, **sums})

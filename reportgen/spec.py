@@ -141,7 +141,7 @@ class Spec:
     )()
 
     variants: int = Option(
-        "Exercises", "N", "How many sheets (30).", read.whole(1, 500), commands=("worksheets",)
+        "Exercises", "N", "How many sheets (30).", read.whole(1, 300), commands=("worksheets",)
     )(30)
     size: int = Option(
         "Exercises", "N", "Samples on a sheet (20).", read.whole(8, 10_000), False, ("worksheets",)

@@ -154,4 +154,4 @@ def test_the_seed_decides_the_problems():
         reportgen.worksheets(variants=2, seed=seed).class_set.exercises for seed in (1, 1, 2)
     )
     assert first == same != other
-    assert "--size" in refusal(reportgen.worksheets, variants=500, size=8)
+    assert "--size" in refusal(reportgen.worksheets, variants=300, size=8)

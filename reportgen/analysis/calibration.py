@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from reportgen.arrays import Array
+from reportgen.columns import AMOUNTS
 from reportgen.metrics.ranking import Ranking, Side
 from reportgen.record import Calibration, CalibrationBin, Estimate, Handover
 from reportgen.stats.intervals import effective_n, share_interval
@@ -70,7 +71,7 @@ def _binned(side: Side, inner_edges: Array) -> dict[str, Array]:
         [[0], np.searchsorted(side.scores, inner_edges, "right"), [len(side.scores)]]
     )
     weighted = side.scores * side.amounts["w"] if side.amounts else side.scores
-    sums = {amount: np.abs(np.diff(side.above(ends, amount))) for amount in ("n", "w", "w2")}
+    sums = {amount: np.abs(np.diff(side.above(ends, amount))) for amount in AMOUNTS}
     return sums | {"score": np.array([part.sum() for part in np.split(weighted, ends[1:-1])])}
 
 

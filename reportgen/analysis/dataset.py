@@ -6,11 +6,9 @@ import numpy as np
 
 from reportgen.analysis.score_reading import Reading
 from reportgen.arrays import Array, positions_by_code
-from reportgen.columns import Columns
+from reportgen.columns import AMOUNTS, Columns
 from reportgen.metrics.cells import Cells, Task
 from reportgen.metrics.scored import Scored
-
-AMOUNTS = ("n", "w", "w2")
 
 
 @dataclass(frozen=True)
@@ -77,4 +75,4 @@ def per_row(per_cell: Array, rows: Columns) -> Array:
     """A value of each cell, for each row. Codes are made narrow, since there may be many rows."""
     if per_cell.dtype.kind == "i" and per_cell.min(initial=0) >= 0:
         per_cell = per_cell.astype(np.min_scalar_type(-int(per_cell.max(initial=0)) - 1))
-    return per_cell.take(rows.numbers["cell"])
+    return np.asarray(per_cell[rows.numbers["cell"]])

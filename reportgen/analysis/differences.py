@@ -90,7 +90,7 @@ def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> dict[str
             found[key] = None
             continue
         assert old.influence is not None and new.influence is not None
-        variance = before.scored.total((new.influence - old.influence) ** 2, "w2")
+        variance = before.scored.variance(new.influence - old.influence)
         is_delong = old.estimate.method == new.estimate.method == "delong"
         variance += 0 if is_delong else old.jolt**2 / 3
         reach = max(1.0, old.estimate.high or 0, new.estimate.high or 0) * (

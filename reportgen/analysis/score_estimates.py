@@ -72,16 +72,16 @@ class ScoreEstimates:
                 reason = "no-negatives" if ranking.positives.total else "never-true"
                 self.per_class[index] = dict.fromkeys(parts, Estimate(None, reason=reason))
                 continue
-            influences = {}
+            place = ranking.place(scored.values[row], scored.is_true(index)) if by_row else None
             for metric in AREAS:
-                value, influences[metric.key] = metric.formula(ranking)
-                variance = ranking.variance(influences[metric.key])
-                parts[metric.key].append(self._area(metric, value, variance, ranking))
+                value, influence = metric.formula(ranking)
+                parts[metric.key].append(
+                    self._area(metric, value, ranking.variance(influence), ranking)
+                )
+                if by_row:
+                    by_row[metric.key] += influence.table()[place]
+                del influence
             self.per_class[index] = {key: found[-1].estimate for key, found in parts.items()}
-            if by_row:
-                place = ranking.place(scored.values[row], scored.is_true(index))
-                for key, total in by_row.items():
-                    total += influences[key].table()[place]
         return {key: self._combined(found, by_row.get(key)) for key, found in parts.items()}
 
     def _area(
@@ -124,7 +124,7 @@ class ScoreEstimates:
         # A class with one or two samples shows no spread of its own, and a weak model has more.
         spread = 0.4 + 1.6 * math.sqrt(max(value * (1 - value), 0))
         jolt = spread * math.hypot(*(part.jolt for part in parts)) / len(parts)
-        variance = self.scored.total(influence**2, "w2")
+        variance = self.scored.variance(influence)
         bias = sum(part.bias for part in parts) / len(parts)
         low, high = self._allowing_for_bias(value, variance, jolt, bias)
         return Measured(
@@ -141,11 +141,13 @@ class ScoreEstimates:
         scored, per_row = self.scored, metric.per_row(self.scored)
         part, whole, squares = scored.total(per_row), scored.total(), scored.total(amount="w2")
         value = part / whole
-        influence = (per_row - value) / whole
+        # In place, since there may be millions of rows.
+        influence = np.subtract(per_row, value, out=per_row if metric.bad else None)
+        influence /= whole
         jolt = (metric.bad(scored) if metric.bad else 1.0) / (whole**2 / squares + 1)
         if metric.bad:
             variance, bounds = (
-                scored.total(influence**2, "w2"),
+                scored.variance(influence),
                 (0.0, max(metric.most(scored), value)),
             )
             low, high = intervals.from_variance(value, variance, jolt, bounds, self.z)

@@ -75,9 +75,10 @@ class ScoreReader:
     ) -> None:
         self.use, self.raw, self.task, self.labels = use, raw, task, labels
         self.has_predictions = pred is not None
-        rows = np.arange(raw.shape[1])
-        if len(rows) > (most := max(_ROWS_LOOKED_AT // len(raw), 2000)):
-            rows = np.random.default_rng(0).integers(len(rows), size=most)
+        size, most = raw.shape[1], max(_ROWS_LOOKED_AT // len(raw), 2000)
+        rows = (
+            np.random.default_rng(0).integers(size, size=most) if size > most else np.arange(size)
+        )
         rows = rows[~np.isnan(raw[:, rows]).all(axis=0)]
         self.sample = raw[:, rows]
         self.sample_pred = np.full(len(rows), task.classes) if pred is None else pred[rows]

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from reportgen.analysis.coding import number_sets
-from reportgen.analysis.dataset import AMOUNTS, Dataset, per_row
+from reportgen.analysis.dataset import Dataset, per_row
 from reportgen.analysis.score_reading import Reading, ScoreReader, Unusable
 from reportgen.analysis.settle import Settled, settle
 from reportgen.analysis.thresholds import best_youden, roundest
 from reportgen.arrays import Array, group
-from reportgen.columns import Columns
+from reportgen.columns import AMOUNTS, Columns
 from reportgen.counts import Counts
 from reportgen.errors import ReportgenError, listed
 from reportgen.load.plan import Plan, for_model

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from reportgen.analysis.coding import Spelled, number_sets
-from reportgen.analysis.dataset import AMOUNTS, Dataset
+from reportgen.analysis.dataset import Dataset
 from reportgen.arrays import Array, to_numpy
-from reportgen.columns import SET_SEPARATOR, Columns, role_of
+from reportgen.columns import AMOUNTS, SET_SEPARATOR, Columns, role_of
 from reportgen.counts import Counts
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.load.label_checks import check_some_label_shared, check_vocabulary

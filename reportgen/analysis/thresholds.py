@@ -21,28 +21,25 @@ def amount(value: float) -> Amount:
 
 
 def best_youden(ranking: Ranking) -> float:
-    sweep = ranking.sweep
-    return _highest_best(
-        ranking, sweep.tp * ranking.negatives.total - sweep.fp * ranking.positives.total
-    )
+    cuts, sweep = ranking.corners()
+    return _highest_best(cuts, _youden(ranking, sweep))
 
 
 def useful_cuts(ranking: Ranking, offset: float, prices: Prices) -> list[Cut]:
-    sweep, cuts = ranking.sweep, ranking.cuts
+    cuts, sweep = ranking.corners()
     chosen = {
-        "best-f1": _highest_best(ranking, F1.value(sweep)),
-        "best-youden": best_youden(ranking),
+        "best-f1": _highest_best(cuts, F1.value(sweep)),
+        "best-youden": _highest_best(cuts, _youden(ranking, sweep)),
+        **{f"recall-{target}": ranking.cut_for_recall(target / 100) for target in _TARGETS},
     }
-    recall, precision = RECALL.value(sweep), PRECISION.value(sweep)
-    for target in _TARGETS:
-        chosen[f"recall-{target}"] = cuts[np.count_nonzero(recall >= target / 100 - 1e-12) - 1]
+    precision = PRECISION.value(sweep)
     for target in _TARGETS:
         if (reaches := precision >= target / 100 - 1e-12).any():
             chosen[f"precision-{target}"] = cuts[np.argmax(reaches)]
     if prices:
         total = sweep.fp * prices["fp"] + sweep.fn * prices["fn"]
         never = ranking.positives.total * prices["fn"] < total.min()
-        chosen["cheapest"] = np.inf if never else _highest_best(ranking, -total)
+        chosen["cheapest"] = np.inf if never else _highest_best(cuts, -total)
     return [_cut_at(ranking, purpose, cut, offset, prices) for purpose, cut in chosen.items()]
 
 
@@ -90,5 +87,10 @@ def _cut_at(ranking: Ranking, purpose: str, cut: float, offset: float, prices: P
     return describe_cut(purpose, threshold, ranking.outcomes(np.array(cut)), prices)
 
 
-def _highest_best(ranking: Ranking, merit: Array) -> float:
-    return float(ranking.cuts[len(merit) - 1 - np.argmax(merit[::-1])])
+def _youden(ranking: Ranking, sweep: Outcomes) -> Array:
+    """The index times a constant, which keeps ties exact."""
+    return np.asarray(sweep.tp * ranking.negatives.total - sweep.fp * ranking.positives.total)
+
+
+def _highest_best(cuts: Array, merit: Array) -> float:
+    return float(cuts[len(merit) - 1 - np.argmax(merit[::-1])])

@@ -16,8 +16,22 @@ class Outcomes:
 
     def __init__(self, tp: Array, fp: Array, fn: Array, tn: Array) -> None:
         self.tp, self.fp, self.fn, self.tn = tp, fp, fn, tn
-        self.support, self.predicted = tp + fn, tp + fp
-        self.negatives, self.ruled_out = tn + fp, tn + fn
+
+    @cached_property
+    def support(self) -> Array:
+        return np.asarray(self.tp + self.fn)
+
+    @cached_property
+    def predicted(self) -> Array:
+        return np.asarray(self.tp + self.fp)
+
+    @cached_property
+    def negatives(self) -> Array:
+        return np.asarray(self.tn + self.fp)
+
+    @cached_property
+    def ruled_out(self) -> Array:
+        return np.asarray(self.tn + self.fn)
 
 
 class Margins(Outcomes):
@@ -32,7 +46,6 @@ class Margins(Outcomes):
         self.tp, self.fp, self.fn, blank = (
             self._by_class(cells.entries[outcome]) for outcome in ("tp", "fp", "fn", "blank")
         )
-        self.support, self.predicted = self.tp + self.fn, self.tp + self.fp
         self.total, self.unanswered = weights.sum(-1), blank.sum(-1)
         total, unanswered = self.total[..., None], self.unanswered[..., None]
         self.negatives = self._rest(total - self.support)

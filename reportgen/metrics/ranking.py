@@ -44,7 +44,8 @@ class Side:
 class Influence:
     """How far one unit of weight moves an area, by where its score stands among the cuts.
 
-    `between` has a value for negatives below each cut, and a last one for those above all.
+    `between` has a value for negatives below each cut, and a last one for those above all. `tied`
+    has one for each cut that some negatives share.
     """
 
     positive: Array
@@ -52,12 +53,15 @@ class Influence:
     between: Array
 
     def table(self) -> Array:
-        return np.concatenate([self.between, self.tied, self.positive])
+        return np.concatenate([self.between, self.positive, self.tied])
 
 
 class Ranking:
-    """Positives against negatives. The cuts are the positives' distinct scores: a curve can only
-    turn at one of those, so every exact figure needs no others."""
+    """Positives against negatives.
+
+    The cuts are the positives' distinct scores: a curve can only turn at one of those, so exact
+    figures need no others. There may be millions, so arrays are updated in place.
+    """
 
     def __init__(self, scores: Array, is_positive: Array, amounts: Amounts) -> None:
         self.positives = Side(scores, amounts, is_positive)
@@ -66,99 +70,116 @@ class Ranking:
     def outcomes(self, cuts: Array) -> Outcomes:
         return self._outcomes(self.positives.at_least(cuts), self.negatives.at_least(cuts))
 
-    @cached_property
-    def sweep(self) -> Outcomes:
-        """The outcomes at every cut."""
-        return self._outcomes(self._tp, self._fp)
+    def corners(self) -> tuple[Array, Outcomes]:
+        """The cuts that cannot be lowered to the next for free, and the outcomes there."""
+        fp = self._at_cuts.fp
+        kept = np.flatnonzero(np.concatenate([[True], fp[:-1] > fp[1:]]))
+        return self.cuts[kept], self._outcomes(self._at_cuts.tp[kept], fp[kept])
 
-    @cached_property
+    def cut_for_recall(self, recall: float) -> float:
+        """The highest cut that finds this share of the positives."""
+        enough = self._at_cuts.tp >= (recall - 1e-12) * self.positives.total
+        return float(self.cuts[np.count_nonzero(enough) - 1])
+
+    @property
     def cuts(self) -> Array:
-        return np.asarray(self.positives.scores[self._starts[:-1]])
+        return self._at_cuts.cuts
 
     def auc(self) -> tuple[float, Influence]:
         """The area, and DeLong's placements as its influence."""
-        pairs = self.positives.total * self.negatives.total
-        fp_above = self.negatives.above(self._past_ties)
-        beaten = self.negatives.total - (self._fp + fp_above) / 2
-        area = float(self._hits @ beaten) / pairs
+        at, pairs = self._at_cuts, self.positives.total * self.negatives.total
+        beaten = self.negatives.total - at.fp
+        beaten[at.shared] += at.tied / 2
+        area = float(at.hits @ beaten) / pairs
         # DeLong's variances divide by n - 1.
         on_positive, on_negative = (
             np.sqrt(n / (n - 1) if n > 1.5 else 1) / pairs
             for n in (self.positives.effective_n, self.negatives.effective_n)
         )
-        between = np.append(self._tp, 0.0) - area * self.positives.total
-        return min(area, 1.0), Influence(
-            (beaten - area * self.negatives.total) * on_positive,
-            (between[:-1] - self._hits / 2) * on_negative,
-            between * on_negative,
-        )
+        beaten -= area * self.negatives.total
+        beaten *= on_positive
+        between = at.tp - area * self.positives.total
+        tied = (between[at.shared] - at.hits[at.shared] / 2) * on_negative
+        between *= on_negative
+        return min(area, 1.0), Influence(beaten, tied, between)
 
     def average_precision(self) -> tuple[float, Influence]:
-        called = np.maximum(self._tp + self._fp, 1e-300)
-        precision, share = self._tp / called, self._hits / self.positives.total
-        area = float(share @ precision)
+        at, positives = self._at_cuts, self.positives.total
+        called = self._called()
+        precision = at.tp[:-1] / called
+        area = float(at.hits @ precision) / positives
         # A sample changes the precision at every cut that it passes.
-        pull = share / called
-        down = np.cumsum(pull * precision)
-        positive = (precision - area) / self.positives.total + np.cumsum(pull) - down
-        return min(area, 1.0), Influence(positive, -down, np.append(0.0, -down))
+        pull = np.divide(at.hits, called, out=called)
+        between = np.zeros(len(at.tp))
+        np.cumsum(pull * precision, out=between[1:])
+        between /= -positives
+        precision += np.cumsum(pull, out=pull)
+        precision -= area
+        precision /= positives
+        precision += between[1:]
+        return min(area, 1.0), Influence(precision, between[at.shared + 1], between)
 
     def precision_bias(self) -> float:
-        """How much average precision gains because each positive counts towards its own precision."""
-        called = np.maximum(self._tp + self._fp, 1e-300)
-        return float(self._squared_weights[0] @ (self._fp / called**2)) / self.positives.total
+        """How much average precision gains as each positive counts towards its own precision."""
+        called = self._called()
+        gain = np.divide(self._at_cuts.fp, np.square(called, out=called), out=called)
+        return float(self._at_cuts.squares.positive @ gain) / self.positives.total
 
     def variance(self, influence: Influence) -> float:
-        hits, tied, between = self._squared_weights
-        return float(
-            hits @ influence.positive**2 + tied @ influence.tied**2 + between @ influence.between**2
+        squares = vars(self._at_cuts.squares)
+        return sum(
+            float(np.einsum("i,i,i", squares[name], one, one))
+            for name, one in vars(influence).items()
         )
 
     def place(self, scores: Array, is_positive: Array) -> Array:
         """Where each row's influence stands in `Influence.table()`."""
-        place = np.searchsorted(self.cuts, scores)
-        at_cut = np.flatnonzero(self.cuts.take(place, mode="clip") == scores)
-        place[at_cut] += 1 + len(self.cuts) * (1 + is_positive[at_cut])
+        place, cuts = np.searchsorted(self.cuts, scores), len(self.cuts)
+        rows = np.flatnonzero(self.cuts.take(place, mode="clip") == scores)
+        if_tied = cuts + np.searchsorted(self._at_cuts.shared, place[rows])
+        place[rows] = cuts + 1 + np.where(is_positive[rows], place[rows], if_tied)
         return place
 
     def tied_share(self) -> float:
         """The share of pairs of a positive and a negative that have equal scores."""
-        tied = self._fp - self.negatives.above(self._past_ties)
-        return float(self._hits @ tied) / (self.positives.total * self.negatives.total)
+        at = self._at_cuts
+        return float(at.hits[at.shared] @ at.tied) / (self.positives.total * self.negatives.total)
 
     def _outcomes(self, tp: Array, fp: Array) -> Outcomes:
         return Outcomes(tp, fp, self.positives.total - tp, self.negatives.total - fp)
 
-    @cached_property
-    def _starts(self) -> Array:
-        scores = self.positives.scores
-        return np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1], [True]]))
+    def _called(self) -> Array:
+        called = self._at_cuts.tp[:-1] + self._at_cuts.fp
+        return np.asarray(np.maximum(called, 1e-150, out=called))
 
     @cached_property
-    def _at_ties(self) -> Array:
-        return np.searchsorted(self.negatives.scores, self.cuts)
+    def _at_cuts(self) -> "_AtCuts":
+        return _AtCuts(self.positives, self.negatives)
 
-    @cached_property
-    def _past_ties(self) -> Array:
-        scores, past = self.negatives.scores, self._at_ties.copy()
-        tied = np.flatnonzero(scores.take(past, mode="clip") == self.cuts)
-        past[tied] = np.searchsorted(scores, self.cuts[tied], "right")
-        return past
 
-    @cached_property
-    def _tp(self) -> Array:
-        return self.positives.above(self._starts[:-1])
+class _AtCuts:
+    """The weight at each cut (hits, and tied where `shared` with negatives) and above it (tp, fp).
 
-    @cached_property
-    def _fp(self) -> Array:
-        return self.negatives.above(self._at_ties)
+    `tp` ends with a 0. `squares` has the squared weights, laid out as an Influence is.
+    """
 
-    @cached_property
-    def _hits(self) -> Array:
-        return np.asarray(self._tp - np.append(self._tp[1:], 0.0))
+    def __init__(self, positives: Side, negatives: Side) -> None:
+        scores = positives.scores
+        starts = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1], [True]]))
+        self.cuts = scores if len(starts) > len(scores) else scores[starts[:-1]]
+        self.tp = positives.above(starts)
+        self.hits = self.tp[:-1] - self.tp[1:]
 
-    @cached_property
-    def _squared_weights(self) -> tuple[Array, Array, Array]:
-        at, past = (self.negatives.above(one, "w2") for one in (self._at_ties, self._past_ties))
-        between = np.append(self.negatives.above(np.array(0), "w2"), past) - np.append(at, 0.0)
-        return -np.diff(self.positives.above(self._starts, "w2")), at - past, between
+        first = np.searchsorted(negatives.scores, self.cuts)
+        self.shared = np.flatnonzero(negatives.scores.take(first, mode="clip") == self.cuts)
+        past = np.searchsorted(negatives.scores, self.cuts[self.shared], "right")
+        self.fp = negatives.above(first)
+        self.tied = self.fp[self.shared] - negatives.above(past)
+
+        from_cut = negatives.above(first, "w2") if negatives.amounts else self.fp
+        tied = from_cut[self.shared] - negatives.above(past, "w2")
+        between = np.append(negatives.above(np.array(0), "w2"), from_cut)
+        between[:-1] -= from_cut
+        between[self.shared + 1] -= tied
+        hits = -np.diff(positives.above(starts, "w2")) if positives.amounts else self.hits
+        self.squares = Influence(hits, tied, between)

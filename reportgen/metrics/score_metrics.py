@@ -23,7 +23,7 @@ class AreaMetric:
 
 @dataclass(frozen=True)
 class RowMetric:
-    """The mean of `per_row`, which lies between 0 and `most`.
+    """The mean of `per_row`, a new array whose values lie between 0 and `most`.
 
     `bad` is what a clear mistake adds to a loss; without it, the values are yes or no.
     """
@@ -37,15 +37,19 @@ class RowMetric:
 
 
 def _brier(scored: Scored) -> Array:
-    if scored.task.negative is not None:
-        return np.asarray((1 - scored.of_truth) ** 2)
-    return np.asarray(np.einsum("cr,cr->r", scored.values, scored.values) - 2 * scored.of_truth + 1)
+    loss = scored.of_truth()
+    if scored.task.negative is None:
+        return np.asarray(np.einsum("cr,cr->r", scored.values, scored.values) - 2 * loss + 1)
+    loss -= 1
+    loss *= loss
+    return loss
 
 
 def _log_loss(scored: Scored) -> Array:
-    return np.asarray(
-        -np.log(np.clip(scored.of_truth, _SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY))
-    )
+    loss = scored.of_truth()
+    np.log(loss.clip(_SMALLEST_PROBABILITY, 1 - _SMALLEST_PROBABILITY, out=loss), out=loss)
+    loss *= -1
+    return loss
 
 
 def _has_probabilities(scored: Scored) -> bool:

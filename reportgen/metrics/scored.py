@@ -42,24 +42,28 @@ class Scored:
         weights = self.amounts[amount]
         return float(weights.sum() if per_row is None else weights @ per_row)
 
+    def variance(self, influence: Array) -> float:
+        return float(influence @ (influence * self.amounts["w2"] if self.amounts else influence))
+
     def ranking(self, row: int) -> Ranking:
         if self.task.negative is not None:
             return self._positive_ranking
         return Ranking(self.values[row], self.is_true(self.classes[row]), self.amounts)
 
-    @cached_property
     def of_truth(self) -> Array:
-        """The score that each row's true class was given."""
+        """The score that each row's true class was given, as a new array."""
         if self.task.negative is None:
             return np.asarray(self.values[self._true_row, np.arange(len(self))])
-        return np.asarray(abs(self.values[0] + (self.offset - (self.truth != self.task.positive))))
+        found: Array = np.subtract(self.offset, self.truth != self.task.positive)
+        found += self.values[0]
+        return np.abs(found, out=found)
 
     @cached_property
     def rank_of_truth(self) -> Array:
         """How many classes outrank the true one. Ties go to the later class, as in scikit-learn."""
-        rank = np.zeros(len(self), np.int32)
+        rank, own = np.zeros(len(self), np.int32), self.of_truth()
         for row, scores in enumerate(self.values):
-            rank += (scores > self.of_truth) | ((scores == self.of_truth) & (row > self._true_row))
+            rank += (scores > own) | ((scores == own) & (row > self._true_row))
         return rank
 
     @cached_property

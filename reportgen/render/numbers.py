@@ -1,6 +1,7 @@
 """How numbers are written. "Almost all" never prints as all, nor "almost none" as none."""
 
 import math
+from functools import lru_cache
 
 MINUS = "−"
 _MOST_DECIMALS = 7
@@ -36,6 +37,7 @@ def decimal(value: float, places: int = 3, ends: tuple[float, ...] = (0, 1, -1))
     return f"{value * _NUDGE:,.{places}f}".replace("-", MINUS)
 
 
+@lru_cache(maxsize=4096)  # in a table of many classes, the same shares recur
 def percent(value: float, places: int = 1) -> str:
     if abs(value - 1) < 1e-13 or value == 0:
         return f"{abs(value):.0%}"

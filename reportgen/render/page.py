@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from reportgen.errors import ReportgenError
 from reportgen.record import ClassSet, Comparison, Difference, Estimate, Evaluation
@@ -53,6 +53,7 @@ class Page:
             model = model or record.exercises[0].evaluation
         self.run, self.model, self.prefix = run, model or record, prefix
         assert isinstance(self.model, Evaluation)
+        self._bare_names: dict[str, Markup] = {}
         self.view = self.view_of(self.model)
         self.context: dict[str, Any] = {
             "page": self,
@@ -105,8 +106,10 @@ class Page:
 
     def bare_name(self, label: str) -> Markup:
         """A user's name for something, short enough for a table's cell."""
-        short = self._short_names.get(label) or shortened([label], _NAME_IN_PROSE)[label]
-        return Markup("<bdi>{}</bdi>").format(short)
+        if label not in self._bare_names:
+            short = self._short_names.get(label) or shortened([label], _NAME_IN_PROSE)[label]
+            self._bare_names[label] = Markup(f"<bdi>{escape(short)}</bdi>")
+        return self._bare_names[label]
 
     def name(self, label: str) -> Markup:
         """The same for a sentence: in quotes if it would read as a number or as a word of ours."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.columns import Columns, role_of
+from reportgen.columns import AMOUNTS, Columns, role_of
 from reportgen.counts import EXACT_SCORES, Counts, merge, sum_by_text, worth_keeping
 from reportgen.spec import SMALL_FILE
 
@@ -19,9 +19,7 @@ def tally(batch: Columns, cuts: tuple[float, ...] = ()) -> Counts:
     amounts = _amounts(batch)
     cell, cells = sum_by_text(Columns(keys, amounts))
     rows = np.bincount(cell).astype(float)
-    cells = cells.with_numbers(
-        rows=rows, **({} if amounts else dict.fromkeys(("n", "w", "w2"), rows))
-    )
+    cells = cells.with_numbers(rows=rows, **({} if amounts else dict.fromkeys(AMOUNTS, rows)))
 
     scores = batch.scores()
     cell = cell.astype(np.min_scalar_type(len(cells)))

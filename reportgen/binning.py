@@ -1,0 +1,50 @@
+"""Bin scores that are too many to keep. Bins are fixed in advance, so binned tables still add up."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from reportgen.arrays import factorize, group
+from reportgen.columns import AMOUNTS, Columns
+
+_DROPPED_BITS = 52 - 15  # of a float's mantissa
+_ROWS_AT_ONCE = 3_000_000
+
+
+def bin_scores(tables: Sequence[Columns], cuts: Sequence[float]) -> Columns:
+    """One table in which no score has crossed any of `cuts`."""
+    waiting: list[Columns] = []
+    rows = 0
+    for table in tables:
+        if rows > _ROWS_AT_ONCE:
+            waiting, rows = [_sum_equal(Columns.concat(waiting))], 0
+        waiting.append(_rounded(table, cuts))
+        rows += len(table)
+    return _sum_equal(Columns.concat(waiting))
+
+
+def _rounded(table: Columns, cuts: Sequence[float]) -> Columns:
+    """Scores to 16 significant bits of their distance from 0 or, if that is nearer, from 1.
+
+    These are in effect bins in log-odds: equal bins would lump tiny scores together.
+    """
+    ((name, scores),) = table.scores().items()
+    near_one = (scores > 0.5) & (scores <= 1)
+    bits = np.where(near_one, 1 - scores, scores).view(np.int64)
+    rounded = ((bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS).view(float)
+    rounded = np.where(near_one, 1 - rounded, rounded)
+    for cut in cuts:
+        rounded[(scores >= cut) & (rounded < cut)] = cut
+        rounded[(scores < cut) & (rounded >= cut)] = np.nextafter(cut, -np.inf)
+    ones = np.ones(len(table))
+    amounts = {amount: table.numbers.get(amount, ones) for amount in AMOUNTS}
+    return table.with_numbers(**amounts, **{name: rounded})
+
+
+def _sum_equal(table: Columns) -> Columns:
+    ((name, scores),) = table.scores().items()
+    codes, distinct = zip(*map(factorize, scores), strict=True)
+    row_of, (cell, *kept_codes) = group([table.numbers["cell"], *codes])
+    values = np.stack([values[code] for values, code in zip(distinct, kept_codes, strict=True)])
+    sums = {amount: np.bincount(row_of, table.numbers[amount]) for amount in AMOUNTS}
+    return Columns(numbers={"cell": cell.astype(np.uint32), name: values, **sums})
