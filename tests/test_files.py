@@ -223,6 +223,14 @@ def test_counts_with_thousands_marks(written, n):
     assert record_of(f"y;pred;n\n1;1;{written}\n0;0;6\n", count="n").n == n + 6
 
 
+@pytest.mark.parametrize("weights", [("1.200", "2,5"), ("1,200", "2.5"), ("1.200,0", "2,5")])
+def test_one_mark_tells_what_the_other_is(weights):
+    assert record_of("y;pred;w\n1;1;{}\n0;0;{}\n".format(*weights), weight="w").matrix == {
+        "0": {"0": 2.5},
+        "1": {"1": 1200},
+    }
+
+
 LABELS = [
     "cat",
     "007",

@@ -98,6 +98,9 @@ class LabelEstimates:
                     2 * value - mean,
                     float(ratio(*metric.without_zeros(self.margins), value)),
                 ]
+            elif metric.key == "kappa" and np.count_nonzero(self.margins.tp) < 2:
+                # With one class found at most, kappa is stuck near 0 whatever the model is worth.
+                centres += [mean]
             around = [
                 wilson_like(min(max(one, bounds[0]), bounds[1]), mean, variance, bounds, self.z)
                 for one in centres

@@ -90,7 +90,7 @@ class ScoreEstimates:
         positives, negatives = ranking.positives.effective_n, ranking.negatives.effective_n
         whole = ranking.positives.total * (ranking.negatives.total if metric is ROC_AUC else 1)
         if metric is not ROC_AUC:
-            jolt, bias = 0.5 / positives, ranking.precision_bias()
+            jolt, bias = 0.5 / (positives - 0.25), ranking.precision_bias()
             low, high = self._allowing_for_bias(value, variance, jolt, bias)
             return Measured(
                 Estimate(value, low, high, "influence", None, value * whole, whole),

@@ -154,10 +154,9 @@ def _without_thousands_marks(text: pa.Array, whole: bool, blank: Array) -> pa.Ar
             # A column printed to three decimals has the mark in every cell.
             refuse_where(marked & (marked | blank).all(), doubt)
             return pc.replace_substring(text, mark, "")
-        if mark == ",":
-            if _matches(text, other).any():
-                return pc.replace_substring(text, mark, "")
-            refuse_where(marked, doubt)
+        if _matches(text, other).any():  # then that one is the decimal mark
+            return pc.replace_substring(text, mark, "")
+        refuse_where(marked & (mark == ","), doubt)
     return text
 
 
