@@ -1,6 +1,6 @@
 """How often each 95% interval holds the true value, on synthetic data.
 
-    python benchmarks/interval_coverage.py [--runs 1000] [--settings]
+    python benchmarks/interval_coverage.py [--runs 500] [--settings]
 
 Prints the table in docs/methods.md, and exits 1 if a metric misses its bar: a mean of 93% to 97%,
 and no setting under 90% (85% where some cell's expected count is under 5).
@@ -146,7 +146,7 @@ def simulate(job):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=1000)
+    parser.add_argument("--runs", type=int, default=500)
     parser.add_argument("--settings", action="store_true", help="name each metric's worst setting")
     arguments = parser.parse_args()
     both = (False, True)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def scikit_learn(path):
-    """What a practitioner writes by hand: the text report, the matrix and, with scores, two curves."""
+    """The usual hand-written report: the text table, the matrix and, with scores, two curves."""
     import matplotlib
 
     matplotlib.use("Agg")

@@ -1,4 +1,4 @@
-"""Bin scores that are too many to keep. Bins are fixed in advance, so binned tables still add up."""
+"""Bin scores that are too many to keep. Bins are fixed, so binned tables still add up."""
 
 from collections.abc import Sequence
 

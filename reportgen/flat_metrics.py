@@ -52,7 +52,7 @@ def _estimates(prefix: str, estimates: Mapping[str, Estimate]) -> Iterator[tuple
 
 
 def _safe(names: Iterable[str]) -> dict[str, str]:
-    """A name that had to change gets a hash of its own, so keys never collide or move between runs."""
+    """A name that had to change gets its hash, so keys never collide or move between runs."""
 
     def key(name: str) -> str:
         bare = re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:60]

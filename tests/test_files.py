@@ -99,7 +99,8 @@ def test_json_as_pandas_writes_it(orient):
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
 def test_json_lines_with_nested_keys_and_mixed_types(name):
-    text = '{"label": 1, "output": {"answer": "1"}}\n\n{"label": 0, "output": {"answer": 1}}\n{"label": 0, "output": null, "x": NaN}\n'
+    text = '{"label": 1, "output": {"answer": "1"}}\n\n{"label": 0, "output": {"answer": 1}}\n'
+    text += '{"label": 0, "output": null, "x": NaN}\n'
     assert record_of(text, name, pred="output.answer").matrix == {
         "0": {"1": 1, "": 1},
         "1": {"1": 1},

@@ -16,7 +16,8 @@ def styled(**options):
 
 def test_one_block_of_one_term_can_be_replaced():
     write(
-        '{% extends "builtin/terms/recall.html" %}{% block caution %}Ask about {{ label }}.{% endblock %}',
+        '{% extends "builtin/terms/recall.html" %}'
+        "{% block caution %}Ask about {{ label }}.{% endblock %}",
         "house/terms/recall.html",
     )
     write("h1 { color: teal }", "house/styles/house.css")
@@ -61,7 +62,8 @@ def test_a_logo_and_an_accent_need_no_template_and_stay_in_the_record():
 def test_a_config_file_holds_any_option_and_the_command_line_wins():
     write("From the team.", "team/notes.md")
     write(
-        'title = "Team"\npositive = "Not a dog"\nnotes = "notes.md"\nrequire = ["recall > 0.9"]\nvariants = 3\n[meta]\nversion = 3\n',
+        'title = "Team"\npositive = "Not a dog"\nnotes = "notes.md"\n'
+        'require = ["recall > 0.9"]\nvariants = 3\n[meta]\nversion = 3\n',
         "team/c.toml",
     )
     done = run("build", DOGS, "--config", "team/c.toml", "--title", "Mine", "-o", "a.json")

@@ -81,7 +81,8 @@ def test_html_is_whole_and_self_contained(name):
         assert set(re.findall(r'href="([^"]*)"', page)) <= {f"#{one}" for one in ids}
         assert "<script" not in page
         assert not re.search(
-            r"\b(None|nan|inf)\b(?! of| really| is | fell| has)|[\x00-\x08\x1b]|&lt;/?(b|bdi|a|span)\b",
+            r"\b(None|nan|inf)\b(?! of| really| is | fell| has)"
+            r"|[\x00-\x08\x1b]|&lt;/?(b|bdi|a|span)\b",
             re.sub(r'src="[^"]*"', "", page),
         )
         for source, alt in re.findall(r'<img src="([^"]*)" alt="([^"]*)"', page):

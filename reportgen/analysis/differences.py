@@ -104,7 +104,7 @@ def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> dict[str
 
 
 def _accuracy(before: Cells, after: Cells, level: float) -> Paired:
-    """An adjusted Wald interval (half a fix and half a break are added), and McNemar's exact test; with weights, a normal test."""
+    """Wald's interval with half a fix and half a break added. Without weights, McNemar's test."""
     change = after.is_right.astype(float) - before.is_right
     total, squares = float(before.w.sum()), float(before.w2.sum())
     value, unit = float(before.w @ change) / total, squares / total

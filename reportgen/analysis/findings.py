@@ -1,6 +1,6 @@
 """Rules that point out what a reviewer should know. A new finding is a rule and a template.
 
-A rule that claims a difference needs it to be both supported by the data and large enough to matter.
+A rule that claims a difference needs it to be supported by the data, and large enough to matter.
 """
 
 import math
@@ -300,7 +300,7 @@ def _rows_left_out(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _errors(found: Measures, metric: Metric) -> Array:
-    """The weight of the errors and of all that could be errors, then the same for squared weights."""
+    """The weight of the errors and of all that could be errors; then their squared weights."""
     sums = []
     for margins in (found.labels.margins, found.labels.squares):
         part, whole = metric.formula(margins)

@@ -44,9 +44,8 @@ def _chosen(requirement: Requirement, model: Model) -> list[int]:
     columns = [one.column for one in model.slices]
     wanted = plain(requirement.every)
     if wanted != "slice" and wanted not in map(plain, columns):
-        raise requirement.fault(
-            f"{quoted(requirement.every)} is not a --slice.{did_you_mean(requirement.every, columns)}"
-        )
+        hint = did_you_mean(requirement.every, columns)
+        raise requirement.fault(f"{quoted(requirement.every)} is not a --slice.{hint}")
     return [at for at, column in enumerate(columns, 1) if wanted in ("slice", plain(column))]
 
 

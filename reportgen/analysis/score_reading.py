@@ -112,8 +112,8 @@ class ScoreReader:
         options = self._column_classes(true_classes, declared)
         if len(options) > 1 and not self.has_predictions:
             raise ReportgenError(
-                f"The order of the scores in {quoted(self.use.columns[0])} is in doubt. Give it with "
-                "--labels; in Python, labels=model.classes_."
+                f"The order of the scores in {quoted(self.use.columns[0])} is in doubt. "
+                "Give it with --labels; in Python, labels=model.classes_."
             )
         classes = max(options, key=self._agreement)
         rows = self._rows_in_use(classes)
@@ -178,7 +178,7 @@ class ScoreReader:
         return [option for at, option in enumerate(classes) if option not in classes[:at]]
 
     def _rows_in_use(self, classes: list[int]) -> list[int]:
-        """Columns with bare names are scores only if they name a class, or complete the sum to 1."""
+        """Bare-named columns are scores only if they name a class, or complete the sum to 1."""
         every = list(range(len(classes)))
         if self.use.form != "bare-class-scores":
             return every

@@ -236,7 +236,8 @@ def _grades(labels: Labels, plan: Plan) -> Array:
         return numbers
     if not (plan.spec.labels or plan.spec.label_names):
         raise ReportgenError(
-            f"--ordinal needs the order of {listed(labels.classes)}. Give it with --labels, lowest first."
+            f"--ordinal needs the order of {listed(labels.classes)}. "
+            "Give it with --labels, lowest first."
         )
     return np.arange(len(values), dtype=float)
 

@@ -86,7 +86,7 @@ def _split(data: Dataset, plan: Plan) -> Iterator[tuple[str, str, Dataset]]:
 
 
 def gaps(slices: list[Slice]) -> list[Gap]:
-    """Small slices are left out where two larger ones remain: the extremes would be theirs by chance."""
+    """Small slices would be the extremes by chance, so they count only if there are no others."""
     found = []
     for column in dict.fromkeys(one.column for one in slices):
         own = [one for one in slices if one.column == column]

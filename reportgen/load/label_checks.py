@@ -1,4 +1,4 @@
-"""Refuse predictions that are plainly not in the truth's vocabulary, rather than score them as 0."""
+"""Refuse predictions that are plainly in another vocabulary, rather than score them as 0."""
 
 import numpy as np
 
@@ -28,8 +28,9 @@ def check_vocabulary(
     fractions = [index for index in strays if values[index] % 1 > 0]
     if fractions and (not (values[true] % 1 > 0).any() or 2 * len(fractions) > len(predicted)):
         raise ReportgenError(
-            f"{where}: the predictions hold fractions such as {quoted(labels.classes[fractions[0]])} "
-            "that are not true classes. If they are scores, pass the column as --score."
+            f"{where}: the predictions hold fractions such as "
+            f"{quoted(labels.classes[fractions[0]])} that are not true classes. "
+            "If they are scores, pass the column as --score."
         )
     if len(true) > 1 and strays:
         _check_shift(values[truth[answered]], values[pred[answered]], n[answered], where)

@@ -151,7 +151,8 @@ class Labels:
             twins.setdefault(key, self._show(spelling))
             if len(twins) > 1 and self._spec.case is None:
                 raise ReportgenError(
-                    f"{self._where}: the truth holds both {' and '.join(map(quoted, twins.values()))}. "
+                    f"{self._where}: the truth holds both "
+                    f"{' and '.join(map(quoted, twins.values()))}. "
                     "Pass --case ignore if they are one class, or --case sensitive if they are two."
                 )
             found[spelling] = first = next(iter(twins))

@@ -1,4 +1,4 @@
-"""Turn what the user named (files, folders, standard input) into tables. Formats are listed here."""
+"""Turn files, folders and standard input into tables. The formats are listed here."""
 
 import importlib
 import shutil

@@ -13,7 +13,7 @@ Entries = tuple[Array, Array]  # cells, and the class that each counts for
 
 @dataclass(frozen=True)
 class LabelSets:
-    """Sets of labels, by code. With L labels, codes below L are one label and L is the empty set."""
+    """Sets of labels, by code. Of L labels, codes below L are one label and L is the empty set."""
 
     starts: Array
     members: Array

@@ -87,7 +87,7 @@ def template_errors(folder: Path | None) -> Iterator[None]:
             f"no template {error}" if isinstance(error, jinja2.TemplateNotFound) else str(error)
         )
         if isinstance(error, RecursionError):
-            problem = 'it includes or extends itself. To extend a built-in template, name it "builtin/..."'
+            problem = 'it includes or extends itself. Built-in templates are named "builtin/..."'
         raise ReportgenError(f"Template error in {own[-1] if own else folder}: {problem}") from None
 
 
@@ -124,7 +124,7 @@ def _as_markdown(value: Any) -> Markup:
 
 
 def _from_markdown(notes: str) -> Markup:
-    """The author's notes, under the page's own headings. Raw HTML stays text; nothing is fetched."""
+    """The author's notes, under the page's headings. Raw HTML stays text; nothing is fetched."""
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("js-default").disable("image")

@@ -116,7 +116,7 @@ def _fonts() -> tuple[Any, Any]:
 
 
 def _without_missing_glyphs(markup: str) -> str:
-    """Write the characters that no installed font has as code points, since boxes all look alike."""
+    """Write characters that no installed font has as code points, since boxes all look alike."""
     unusual = sorted(character for character in set(markup) if not fonts.is_usual(character))
     if not unusual:
         return markup

@@ -94,7 +94,8 @@ class Renderer:
         ]
         if layout not in layouts:
             raise UsageError(
-                f"There is no layout {quoted(layout)}.{did_you_mean(layout, layouts)} There are {listed(layouts)}."
+                f"There is no layout {quoted(layout)}.{did_you_mean(layout, layouts)} "
+                f"There are {listed(layouts)}."
             )
         return f"layouts/{layout}.html"
 

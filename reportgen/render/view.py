@@ -47,7 +47,7 @@ class View:
 
     @cached_property
     def by_recall(self) -> list[str]:
-        """The true classes, weakest first. Of equals, the larger comes first: it is better known."""
+        """The true classes, weakest first. Of equals, the larger and better known comes first."""
         results = self.record.per_class
         return sorted(
             self.true, key=lambda label: (results[label].recall.value, -results[label].support)
