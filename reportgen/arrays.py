@@ -87,3 +87,8 @@ def ratio(part: Any, whole: Any, otherwise: float = np.nan) -> Array:
     if defined.all():
         return np.asarray(part / whole)
     return np.where(defined, part / np.where(defined, whole, 1), otherwise)
+
+
+def rounded_off(differences: Array) -> Array:
+    """Without the last bit's error: 1 - 0.9 falls short of 0.1, and would miss a cut there."""
+    return np.round(differences, 15)

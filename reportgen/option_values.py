@@ -16,6 +16,8 @@ T = TypeVar("T")
 
 def text(value: Any) -> str:
     """Spell a value as a table would hold it."""
+    if getattr(value, "ndim", 0):
+        raise ValueError("a single value")
     value = value.item() if hasattr(value, "item") else value
     if isinstance(value, bool):
         return str(value).lower()

@@ -42,7 +42,7 @@ def build(
         elif spec.matrix:
             plan = plan_matrix(_tables(data, arrays, spec, cleanup), spec)
         else:
-            plan = _plan([data], arrays, spec, cleanup, compare=False)
+            plan = _plan([data], arrays, spec, cleanup)
         settled = _settled(plan, progress)
         (model,) = measure_models(settled, [None])
         return Report(
@@ -62,7 +62,7 @@ def compare(
     requirements, inputs = parse_requirements(spec, comparing=True), _files(sources, spec)
     document = make_document(spec)
     with ExitStack() as cleanup:
-        plan = _plan(sources, arrays, spec, cleanup, compare=True)
+        plan = _plan(sources, arrays, spec, cleanup, names)
         settled = _settled(plan, progress)
         measured = measure_models(settled, _distinct(names or _column_names(plan)))
         return ComparisonReport(
@@ -127,12 +127,19 @@ def _tables(
 
 
 def _plan(
-    sources: Sequence[Any], arrays: Mapping[str, Any], spec: Spec, cleanup: ExitStack, compare: bool
+    sources: Sequence[Any],
+    arrays: Mapping[str, Any],
+    spec: Spec,
+    cleanup: ExitStack,
+    models: Sequence[str] | None = None,
 ) -> Plan:
+    """`models` is None unless comparing, and then has the names that are known by now."""
     truth_file = open_tables([spec.truth_file], spec, cleanup) if spec.truth_file else []
-    return plan_tables(
-        [_tables(data, arrays, spec, cleanup) for data in sources], truth_file, spec, compare
-    )
+    inputs = [_tables(data, arrays, spec, cleanup) for data in sources]
+    for name, data, tables in zip(models or (), sources, inputs, strict=False):
+        if not _paths(data):
+            tables[0].name = name
+    return plan_tables(inputs, truth_file, spec, compare=models is not None)
 
 
 def _settled(plan: Plan, progress: Progress | None) -> Settled:

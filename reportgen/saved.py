@@ -24,6 +24,8 @@ class _Envelope(msgspec.Struct):
 
 
 def open_report(path: str | os.PathLike[str], spec: Spec) -> Report | ComparisonReport:
+    if str(path).lstrip().startswith("{"):
+        raise ReportgenError("from_record takes the path of a record, not its text. Save it first.")
     file = Path(path).expanduser()
     inputs = [one.absolute() for one in (file, *spec.files_read())]
     check_outputs(spec, inputs)

@@ -13,6 +13,7 @@ from reportgen.errors import ReportgenError, UsageError, did_you_mean, file_erro
 SCENARIOS = ("spam", "screening", "fraud", "defects")
 SMALL_FILE = 40  # the most samples that a lesson draws one by one
 
+_OTHER_NAMES = {"y_true": "truth", "y_pred": "pred", "y_score": "score", "sample_weight": "weight"}
 _DATA = ("build", "compare")
 _RECORDS = (*_DATA, "render")
 _ALL = (*_RECORDS, "worksheets")
@@ -216,6 +217,10 @@ def make_spec(command: str, options: Mapping[str, object]) -> Spec:
     shared = _read_config(given["config"]) if "config" in given else {}
     # One config file serves every command, so each takes only what applies to it.
     shared = {name: value for name, value in shared.items() if command in OPTIONS[name].commands}
+    if command == "build" and "require" in shared:
+        shared["require"] = tuple(
+            one for one in shared["require"] if not one.lstrip().startswith("diff")
+        )
     return Spec(**(shared | given))
 
 
@@ -224,7 +229,8 @@ def _read_options(options: Mapping[str, object]) -> dict[str, Any]:
     for key, value in options.items():
         name = "slices" if key == "slice" else key.replace("-", "_")
         if name not in OPTIONS:
-            raise UsageError(f"There is no option {quoted(key)}.{did_you_mean(name, OPTIONS)}")
+            hint = did_you_mean(_OTHER_NAMES.get(name, name), OPTIONS)
+            raise UsageError(f"There is no option {quoted(key)}.{hint}")
         try:
             found[name] = OPTIONS[name].read(value)
         except ValueError as wanted:

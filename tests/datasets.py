@@ -67,6 +67,11 @@ AWKWARD = {
     "strays and blanks": lambda: counted(
         {("yes", "yes"): 9, ("yes", ""): 2, ("no", "no"): 7, ("no", "unsure"): 3}, date=DATE
     ),
+    "free-text answers": lambda: counted(
+        {(one, one): 50 for one in ("negative", "neutral", "positive")}
+        | {("neutral", f"I would say that this review is number {at}"): 1 for at in range(45)},
+        date=DATE,
+    ),
     "three classes": lambda: classes(["cat", "dog", "fox"], 24),
     "20 classes": lambda: classes([f"category {at}" for at in range(20)], 40_000),
     "60 classes": lambda: classes([f"c{at}" for at in range(60)], 3000),

@@ -126,3 +126,37 @@ def test_the_slice_test_is_close_to_fishers(table):
     (a, b), (c, d) = table
     found = higher_share(a / (a + b), a + b, c / (c + d), c + d)
     assert 0.5 < found / fisher_exact(table, "greater").pvalue < 3
+
+
+def test_models_need_not_all_have_scores():
+    scored = {"truth": TRUTH, "score": 0.3 + 0.4 * OLD + np.arange(100) / 1000}
+    said = words(reportgen.compare({"a": scored, "b": {"truth": TRUTH, "pred": NEW}}).to_html())
+    assert "pairs in the right order" in said
+
+
+def test_every_shared_id_column_is_checked():
+    frames = {
+        name: {"truth": [1, 1, 0], "pred": [1, 0, 0], "idx": [0, 1, 2], "patient_id": ids}
+        for name, ids in (("a", [7, 8, 9]), ("b", [8, 7, 9]))
+    }
+    assert "'7' in a but '8' in b" in refusal(reportgen.compare, frames)
+
+
+def test_a_score_named_for_each_table_leaves_its_predictions_alone():
+    frames = {
+        "a": {"truth": TRUTH, "pred": OLD, "s": OLD * 0.2 + 0.1},
+        "b": {"truth": TRUTH, "pred": NEW, "t": NEW * 0.2 + 0.1},
+    }
+    assert reportgen.compare(frames, score=["s", "t"]).record.pairs[0].fixed == 13
+
+
+def test_arrays_of_probabilities_are_compared():
+    scores = {
+        name: np.column_stack([0.8 - 0.6 * one, 0.2 + 0.6 * one])
+        for name, one in (("old", OLD), ("new", NEW))
+    }
+    for report in (
+        reportgen.compare(scores, truth=TRUTH),
+        reportgen.compare({"old": OLD, "new": NEW}, truth=TRUTH, score=scores),
+    ):
+        assert difference(report, "roc_auc").value == pytest.approx(0.09)

@@ -91,7 +91,8 @@ def test_the_sql_recipe():
 def test_the_dvc_recipe():
     write(recipe("trackers.md", "yaml", "stages:"), "dvc.yaml")
     quiet = "dvc init -q --no-scm && dvc config core.check_update false && dvc repro -q"
-    shown = json.loads(execute("bash", "-ec", f"{quiet} && dvc metrics show --json"))
+    execute("bash", "-ec", quiet)
+    shown = json.loads(execute("dvc", "metrics", "show", "--json"))
     assert shown[""]["data"]["metrics.json"]["data"]["accuracy"] == 0.5
 
 

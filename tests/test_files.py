@@ -17,7 +17,7 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import DOGS, DOGS_MATRIX, DOGS_ROWS, record_of, refusal, run, write
+from support import DOGS, DOGS_MATRIX, DOGS_ROWS, SAMPLES, record_of, refusal, run, write
 
 import reportgen
 from reportgen.load import limits
@@ -50,6 +50,7 @@ SAVED = {
     "repeated header": CLEAN.replace("\nDog,Not", "\n\ufefftruth,predicted\nDog,Not"),
     "a row of totals": CLEAN + "Total,10\n",
     "quoted line breaks": lines('"one, two, three\n""four""",{},{}\n', "text,truth,pred\n"),
+    "line breaks in the last column": lines('{},{},"one\ntwo"\n', "truth,pred,text\n"),
     "inch marks": lines('5" nail,{},{}\n', "text,truth,pred\n"),
     "stray quotes between tabs": lines('"opens\t{}\t{}\n', "text\ttruth\tpred\n"),
     "equal copies of a column": lines("{0},{1},{0},{at},x\n", "truth,pred,truth,note,note\n"),
@@ -174,6 +175,26 @@ REFUSED = {
     "unknown columns": ("left,right\na,b\n", "a.csv", {}, ["'left'", "--truth"]),
     "two truths": ("gold,actual,pred\na,a,a\n", "a.csv", {}, ["'gold'", "'actual'", "--truth"]),
     "label may be the prediction": ("gold,label,score\n1,0,0.9\n", "a.csv", {}, ["--pred label"]),
+    "sets with no separator named": (
+        "y,pred\na,a\nb,b|a\na|b,b\n",
+        "a.csv",
+        {},
+        ["--multilabel '|'"],
+    ),
+    "an object as a label": (
+        '{"y": 1, "pred": 1}\n{"y": 1, "pred": {"a": 1}}\n',
+        "a.jsonl",
+        {},
+        ["line 2"],
+    ),
+    "a lone confidence": ("y,confidence\n1,0.9\n0,0.8\n", "a.csv", {}, ["--pred"]),
+    "ranked choices": ("y,pred_1,pred_2\n1,1,2\n2,2,1\n", "a.csv", {}, ["--pred"]),
+    "a label that is only predicted": (
+        "true_a,true_b,pred_a,pred_b,pred_c\n1,0,1,0,1\n",
+        "a.csv",
+        {},
+        ["'pred_c'"],
+    ),
     "mistyped column": (CLEAN, "a.csv", {"pred": "predcited"}, ["Did you mean 'predicted'"]),
     "text in a score": ("y,score\n1,0.9\n0,0.1\n1,high\n", "a.csv", {}, ["line 4", "'high'"]),
     "fractions as classes": ("y,p\n1,0.9\n0,0.2\n", "a.csv", {"pred": "p"}, ["'p'", "--score"]),
@@ -294,3 +315,13 @@ def test_damage_gives_a_result_or_our_own_error(rows, ending, seed):
     with contextlib.suppress(reportgen.ReportgenError):
         record = record_of(bytes(content), f"table.{ending}")
         assert record.rows.read == record.n + sum(record.rows.left_out.values())
+
+
+def test_each_shard_may_end_in_totals():
+    shards = [write(f"y,pred,n\na,a,{n}\nb,a,1\nTotal,,{n + 1}\n", f"{n}.csv") for n in (8, 9)]
+    record = reportgen.evaluate(shards, count="n").record
+    assert (record.labels, record.n, record.rows.left_out) == (["a", "b"], 19, {"totals": 2})
+
+
+def test_two_models_files_are_not_pooled_as_shards():
+    assert "compare" in refusal(reportgen.evaluate, sorted(SAMPLES.glob("cancer_*.csv")))

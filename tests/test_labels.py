@@ -2,6 +2,7 @@
 
 import json
 
+import pandas as pd
 import pytest
 from support import record_of, refusal, words, write
 
@@ -123,6 +124,17 @@ def test_the_positive_class(common, rare, positive, reason):
         (["a|b", "", "b|b"], ["B | a", "a", ""], {"multilabel": "|"}),
         ([["a", "b"], [], ["b"]], [{"b", "a"}, {"a"}, set()], {}),
         (["['a', 'b']", "[]", "['b']"], ['["b","a"]', '["a"]', "[]"], {}),
+        (["('a', 'b')", "()", "('b',)"], ["{'b', 'a'}", "{'a'}", "set()"], {}),
+        (
+            ["[True, True]", "[False, False]", "[False, True]"],
+            ["[1 1]", "[1 0]", "[0 0]"],
+            {"labels": "a,b"},
+        ),
+        (
+            pd.DataFrame({"a": [1, 0, 0], "b": [1, 0, 1]}),
+            pd.DataFrame({"b": [1, 0, 0], "a": [1, 1, 0]}),
+            {},
+        ),
         ([[1, 1], [0, 0], [0, 1]], [[1, 1], [1, 0], [0, 0]], {"labels": "a,b"}),
     ],
 )
@@ -137,3 +149,8 @@ def test_sets_of_labels_in_every_form(truth, pred, options):
 
 def test_a_sample_with_no_labels_is_not_an_empty_row():
     assert record_of("y,pred\na|b,a\n,\n\n", multilabel="|").n == 2
+    assert record_of("true_a,true_b,pred_a,pred_b\n1,,1,\n,,,\n").n == 2
+
+
+def test_sequences_are_not_taken_for_sets():
+    assert "Flatten" in refusal(reportgen.evaluate, truth=[["O", "B", "O"]], pred=[["B", "O", "O"]])

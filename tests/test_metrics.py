@@ -226,3 +226,15 @@ def test_multilabel_agrees_with_scikit_learn(seed, labels, weighted):
         for key, value in zip(("precision", "recall", "f1"), expected, strict=False):
             assert_same(found[f"{average}_{key}"], value)
     assert found.keys() <= DIRECTIONS.keys()
+
+
+def test_stray_answers_do_not_open_a_macro_interval_wide():
+    cells = {(one, one): 1200 for one in "abc"} | {("a", f"junk {at}"): 1 for at in range(30)}
+    assert counted(cells).metrics["macro_f1"].high < 0.25
+
+
+def test_wildly_uneven_weights_still_give_intervals():
+    report = evaluate([0, 0, 1, 2], [0, 1, 1, 2], weight=[1e6, 1e-3, 1e-3, 1e-3])
+    assert all(
+        0 <= one.specificity.low <= one.specificity.high for one in report.record.per_class.values()
+    )

@@ -168,7 +168,15 @@ def test_pdf_text_lies_inside_the_margins_and_nothing_is_logged(name, caplog):
         with pdfplumber.open(report_for(name).save(Path("a.pdf"), layout)) as pdf:
             assert layout != "summary" or len(pdf.pages) == 1
             for page in pdf.pages:
-                assert len(page.chars) > 60 or page.page_number == len(pdf.pages)
+                body = [
+                    one["bottom"]
+                    for one in (*page.chars, *page.curves)
+                    if one["bottom"] < page.height - MARGIN
+                ]
+                is_half_empty = max(body, default=0) < page.height / 2 and page.page_number < len(
+                    pdf.pages
+                )
+                assert not is_half_empty, f"{layout}, page {page.page_number}"
                 visible = [char for char in page.chars if char["text"].strip()]
                 outside = [
                     c["text"]

@@ -68,6 +68,10 @@ RAISES = {
         lambda: reportgen.evaluate(truth=TRUTH, score=SCORE, threshold=0.97),
         "would give an F1 of",
     ),
+    "threshold-picked": (
+        lambda: reportgen.evaluate(truth=TRUTH, score=SCORE * 100),
+        "That flatters",
+    ),
     "reversed-scores": (lambda: reportgen.evaluate(truth=1 - TRUTH, score=SCORE), "wrong way"),
     "missing-predictions": (lambda: counted(GOOD | {(1, ""): 50}), "50 samples (9.1%)"),
     "missing-truth": (lambda: counted(GOOD | {("", 1): 1}), "1 of 5 rows had no true label"),

@@ -1,6 +1,7 @@
 """Reading scores, and what is measured on them."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
@@ -213,7 +214,7 @@ def test_a_list_in_scikit_learns_order_is_not_misread():
     assert values(
         reportgen.evaluate(truth=names[truth], pred=names[truth], score=score), "roc_auc"
     ) == [1]
-    assert "labels=" in refusal(reportgen.evaluate, truth=names[truth], score=score)
+    assert "in doubt" in refusal(reportgen.evaluate, truth=names[truth], score=score)
 
 
 def test_a_blank_score_leaves_only_the_score_metrics():
@@ -242,3 +243,54 @@ def test_a_report_does_not_grow_with_the_number_of_scores():
     )
     assert len(large.to_html()) < 1.15 * len(small.to_html())
     assert len(large.to_json()) < 1.3 * len(small.to_json())
+
+
+def test_showing_or_slicing_by_a_column_leaves_its_role_alone():
+    frame = {"truth": TRUTH, "pred": (SCORE > 0.85) * 1, "score": SCORE}
+    plain = reportgen.evaluate(frame).metrics
+    assert reportgen.evaluate(frame, slices="pred", show=["pred", "score"]).metrics == plain
+
+
+def test_a_frame_of_scores_is_matched_by_name():
+    score = pd.DataFrame({"malignant": SCORE, "benign": 1 - SCORE})
+    assert values(reportgen.evaluate(truth=NAMES[TRUTH], score=score), "roc_auc") == pytest.approx(
+        [AUC]
+    )
+
+
+def test_two_true_classes_of_three_still_take_the_top_class():
+    record = reportgen.evaluate(
+        truth=[0, 1, 1], score=[[0.45, 0.3, 0.25], [0.3, 0.45, 0.25], [0.1, 0.2, 0.7]]
+    ).record
+    assert (record.task, record.matrix) == ("binary", {"0": {"0": 1}, "1": {"1": 1, "2": 1}})
+
+
+def test_an_order_of_scores_that_could_be_another_is_refused():
+    assert "in doubt" in refusal(
+        reportgen.evaluate, truth=["1", "2", "10"], score=np.eye(3)[[0, 2, 1]]
+    )
+    assert "--labels" in refusal(reportgen.evaluate, truth=[1, 2, 3], score=np.eye(4)[:3])
+
+
+def test_grades_keep_their_order_beside_scikit_learns_classes():
+    truth = pd.Categorical(["low", "mid", "high"], ["low", "mid", "high"], ordered=True)
+    options = {"score": np.eye(3)[[1, 2, 0]] * 0.7 + 0.1, "ordinal": True}
+    report = reportgen.evaluate(truth=truth, labels=["high", "low", "mid"], **options)
+    assert (report.record.labels, *values(report, "accuracy")) == (["low", "mid", "high"], 1)
+    assert "in doubt" in refusal(
+        reportgen.evaluate, truth=list(truth), labels=truth.categories, **options
+    )
+
+
+def test_calibration_does_not_depend_on_how_probabilities_are_written():
+    score = SCORE.round(1)
+    forms = {
+        "prob_1": score,
+        "prob_0": (1 - score).round(1),
+        "confidence": np.maximum(score, 1 - score).round(1),
+    }
+    found = [
+        values(reportgen.evaluate({"y": TRUTH, "pred": score > 0.5, name: one}), "ece")[0]
+        for name, one in forms.items()
+    ]
+    assert found == pytest.approx([found[0]] * 3)

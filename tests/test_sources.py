@@ -137,3 +137,39 @@ def test_cells():
         reportgen.evaluate(cells=cells, labels="0,1", positive=1).metrics["recall"].value == 4 / 6
     )
     assert "tp=4" in refusal(reportgen.evaluate, cells="tp=4,fp=3")
+
+
+def test_a_matrix_with_no_row_names():
+    expected = {"0": {"0": 50, "1": 2}, "1": {"0": 1, "1": 40}}
+    np.savetxt("bare.csv", [[50, 2], [1, 40]], delimiter=",")
+    for data in ("bare.csv", write("0,1\n50,2\n1,40\n")):
+        assert reportgen.evaluate(data, matrix="truth-rows").record.matrix == expected
+    assert "--slice" in refusal(reportgen.evaluate, "bare.csv", matrix="truth-rows", slices="x")
+    assert "a row and a column" in refusal(reportgen.evaluate, [[1, 2], [3]], matrix="truth-rows")
+
+
+def test_what_only_looks_like_a_column_is_refused():
+    assert "not a dict" in refusal(reportgen.evaluate, truth={"i": "a"}, pred={"i": "b"})
+    assert "by name" in refusal(reportgen.evaluate, COLUMNS, slices=[np.arange(10)])
+    shuffled = pd.DataFrame({"p": PRED}).sample(frac=1, random_state=0)
+    assert "indexes" in refusal(reportgen.evaluate, truth=pd.Series(TRUTH), pred=shuffled)
+
+
+def test_dummies_and_masked_arrays():
+    assert reportgen.evaluate(truth=pd.get_dummies(TRUTH), pred=PRED).record.matrix == DOGS_MATRIX
+    assert (
+        reportgen.evaluate(truth=np.ma.array([0, 1, 1], mask=[0, 0, 1]), pred=[0, 1, 0]).record.n
+        == 2
+    )
+
+
+def test_slices_of_pandas_types_are_named_as_pandas_prints_them():
+    days = pd.Series(pd.to_datetime(["2026-01-31"] * 5 + ["2026-02-01"] * 5))
+    slices = {
+        "band": pd.cut(np.arange(10), [-1, 2, 10]),
+        "month": days.dt.to_period("M"),
+        "day": days,
+    }
+    assert reportgen.evaluate(COLUMNS, slices=slices).slices["value"].tolist() == [
+        *("(-1, 2]", "(2, 10]", "2026-01", "2026-02", "2026-01-31", "2026-02-01")
+    ]

@@ -146,6 +146,7 @@ def test_each_sheet_starts_on_a_fresh_leaf():
     sheets, key = reportgen.worksheets(variants=3, size=200).save("class.pdf")
     starts = [number for number, text in enumerate(pdf_pages(sheets), 1) if "Name" in text]
     assert starts == [1, 3, 5]
+    assert "variant 2" in pdf_pages(sheets)[3].lower()
     assert (key.name, len(pdf_pages(key))) == ("class-key.pdf", 3)
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from reportgen.arrays import Array
+from reportgen.arrays import Array, rounded_off
 from reportgen.columns import AMOUNTS
 from reportgen.metrics.ranking import Ranking, Side
 from reportgen.record import Calibration, CalibrationBin, Estimate, Handover
@@ -17,7 +17,8 @@ def calibrate(ranking: Ranking, offset: float, bins: int, z: float) -> tuple[Est
     """The ECE, and the bins behind it. Bins are equal, and closed on the right."""
     edges = np.arange(bins + 1) / bins
     hits, misses = (
-        _binned(side, edges[1:-1] - offset) for side in (ranking.positives, ranking.negatives)
+        _binned(side, rounded_off(edges[1:-1] - 1) if offset else edges[1:-1])
+        for side in (ranking.positives, ranking.negatives)
     )
     filled = np.flatnonzero(hits["w"] + misses["w"] > 0)
     n, weight, squares, scores = (

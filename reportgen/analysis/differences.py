@@ -92,7 +92,7 @@ def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> dict[str
         assert old.influence is not None and new.influence is not None
         variance = before.scored.variance(new.influence - old.influence)
         is_delong = old.estimate.method == new.estimate.method == "delong"
-        variance += 0 if is_delong else old.jolt**2 / 3
+        variance += 0 if is_delong else old.jolt**2 / 4
         reach = max(1.0, old.estimate.high or 0, new.estimate.high or 0) * (
             1 if key != "log_loss" else math.inf
         )

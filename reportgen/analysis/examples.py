@@ -57,15 +57,15 @@ class KeptRows:
         shown = {
             uses[role].columns[0]: texts[role][at] for role in texts if role_of(role) == "show"
         }
-        picture = None
+        picture, row = None, int(self.rows.numbers["row"][at]) + 1
         if "image" in texts and texts["image"][at].strip():
             from reportgen.load.pictures import thumbnail
 
             assert self.picture_root is not None
-            picture = thumbnail(texts["image"][at], self.picture_root)
+            picture = thumbnail(texts["image"][at], self.picture_root, f"--image, data row {row:,}")
         score = float(self.score[at])
         return Sample(
-            row=int(self.rows.numbers["row"][at]) + 1,
+            row=row,
             truth=self.found.names(int(self.truth[at])),
             pred=self.found.names(int(self.pred[at])),
             score=score if with_text and np.isfinite(score) else None,

@@ -11,7 +11,7 @@ from reportgen.spec import SCENARIOS, Spec
 
 _CLASSES = {
     "spam": ("Spam", "Genuine"),
-    "screening": ("Ill", "Healthy"),
+    "screening": ("Sick", "Healthy"),
     "fraud": ("Fraud", "Honest"),
     "defects": ("Faulty", "Sound"),
 }

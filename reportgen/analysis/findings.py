@@ -253,6 +253,12 @@ def _better_threshold(evidence: Evidence) -> Iterator[Finding]:
 
 
 @rule
+def _threshold_picked(evidence: Evidence) -> Iterator[Finding]:
+    if evidence.scores and evidence.scores.predictions == "youden":
+        yield Finding("threshold-picked", "check", {})
+
+
+@rule
 def _confidence(evidence: Evidence) -> Iterator[Finding]:
     enough = evidence.scores and evidence.scores.n >= _FEW_TO_CALIBRATE
     calibration = evidence.scores.calibration if evidence.scores and enough else None

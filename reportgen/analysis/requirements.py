@@ -25,6 +25,13 @@ _GRAMMAR = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _UNBOUNDED = ("log_loss", "brier", "mae", "mean_error", "lr_positive", "lr_negative")
+_OTHER_NAMES = {
+    "sensitivity": "recall",
+    "tpr": "recall",
+    "tnr": "specificity",
+    "ppv": "precision",
+    "auc": "roc_auc",
+}
 _FLOAT_NOISE = 1e-12
 
 
@@ -109,7 +116,7 @@ def _parse(written: str) -> Requirement:
         )
     return Requirement(
         written=written.strip(),
-        metric=found["metric"].lower(),
+        metric=_OTHER_NAMES.get(found["metric"].lower(), found["metric"].lower()),
         label=found["label"],
         end=(found["end"] or "value").lower(),
         sign=found["sign"],

@@ -61,7 +61,7 @@ def _unseen_outcomes(models: Sequence[Cells]) -> tuple[Array, list[Array], Array
     if task.negative is not None:
         right, wrong = 1.0, 0.8
     if len(models) > 1:
-        wrong = 0.17 if task.negative is not None else (1 - found) / 4 + 0.45 / len(true)
+        wrong = 0.17 if task.negative is not None else (1 - found) / 4 + 0.42 / len(true)
 
     patterns = [(true, [true] * len(models), right)]
     # A label can be missed, and it can also be a false alarm.

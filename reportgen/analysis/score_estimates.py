@@ -16,7 +16,7 @@ from reportgen.stats import intervals
 
 _UNIT = (0.0, 1.0)
 # Below these, the sample says too little about the variance of an area.
-_FEW_FOR_DELONG, _MISRANKED_FOR_DELONG = 10, 1
+_FEW_FOR_DELONG, _MISRANKED_FOR_DELONG = 8, 1
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ class ScoreEstimates:
             return Measured(Estimate(None, reason="one-true-class"))
         if self.scored.task.negative is not None or by_row is None:
             return Measured(parts[0].estimate, by_row, parts[0].jolt)
-        total = sum(part.estimate.value or 0 for part in parts)
+        total = sum(part.estimate.value or 0.0 for part in parts)
         value, influence = total / len(parts), by_row / len(parts)
         # A class with one or two samples shows no spread of its own, and a weak model has more.
         spread = 0.4 + 1.6 * math.sqrt(max(value * (1 - value), 0))

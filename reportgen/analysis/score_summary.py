@@ -24,7 +24,7 @@ def summarize_scores(found: Measures, binned: bool) -> Scores | None:
     if two_groups and not (two_groups.positives.total and two_groups.negatives.total):
         two_groups = None
     threshold, cuts, lesson = reading.threshold, [], []
-    if is_binary and threshold is None:
+    if is_binary and reading.predictions == "column":
         threshold = _implied_threshold(scored, reading)
     if is_binary and two_groups:
         margins, at = found.labels.margins, scored.task.positive

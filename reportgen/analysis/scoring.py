@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from reportgen.analysis.class_scores import read_class_scores, read_label_scores
 from reportgen.analysis.coding import number_sets
 from reportgen.analysis.dataset import Dataset, per_row
-from reportgen.analysis.score_reading import Reading, ScoreReader, Unusable
+from reportgen.analysis.score_reading import Evidence, Reading, Unusable
 from reportgen.analysis.settle import Settled, settle
+from reportgen.analysis.single_score import read_single_score
 from reportgen.analysis.thresholds import best_youden, roundest
 from reportgen.arrays import Array, group
 from reportgen.columns import AMOUNTS, Columns
@@ -15,7 +17,8 @@ from reportgen.counts import Counts
 from reportgen.errors import ReportgenError, listed
 from reportgen.load.plan import Plan, for_model
 from reportgen.load.positive import GUESS
-from reportgen.metrics.cells import LabelSets
+from reportgen.load.uses import Use
+from reportgen.metrics.cells import LabelSets, Task
 from reportgen.record import Note
 
 
@@ -46,7 +49,11 @@ def _unseen_winners(settled: Settled) -> tuple[str, ...]:
         ):
             columns = use.names or tuple(map(str, range(len(raw))))
             known = [settled.labels.find(name, loosely=True) is not None for name in columns]
-            if any(known) and not all(known) and (use.names or len(raw) != data.task.classes):
+            if (
+                any(known)
+                and not all(known)
+                and (use.names or (known[0] and len(raw) != data.task.classes))
+            ):
                 names += [columns[at] for at in np.unique(raw.argmax(axis=0)) if not known[at]]
     return tuple(names)
 
@@ -58,14 +65,11 @@ def _with_reading(settled: Settled, model: int) -> Settled:
         return settled
     task, pred = data.task, data.cells.numbers.get(f"pred:{model}")
     row_pred = None if pred is None else per_row(pred, data.scored)
-    reader = ScoreReader(use, data.scored.numbers[role], row_pred, task, settled.labels)
-    true_classes = [] if task.sets else np.unique(data.cells.numbers["truth"]).tolist()
-    declared = settled.labels.declared or bool(settled.plan.spec.label_names)
     try:
-        reading = reader.read(true_classes, settled.positive_reason == GUESS, declared)
+        reading = _read(settled, use, row_pred)
     except Unusable as unusable:
         if use.named or pred is None:
-            problem = unusable.problem or "cannot be read as scores. Pass --pred or --score"
+            problem = unusable.problem
             raise ReportgenError(
                 f"{settled.plan.name(role)}: the score column {listed(use.columns, 3)} {problem}."
             ) from None
@@ -91,6 +95,19 @@ def _with_reading(settled: Settled, model: int) -> Settled:
     return replace(settled, data=data, kept=kept, positive_reason=reason)
 
 
+def _read(settled: Settled, use: Use, pred: Array | None) -> Reading:
+    data, truth = settled.data, settled.data.cells.numbers["truth"]
+    raw = data.scored.numbers[use.role]
+    evidence = Evidence(use, raw, per_row(truth, data.scored), pred, data.task, settled.labels)
+    evidence.check_usable()
+    if data.task.sets:
+        return read_label_scores(evidence)
+    if len(raw) == 1:
+        return read_single_score(evidence, settled.positive_reason == GUESS)
+    declared = settled.labels.declared or bool(settled.plan.spec.label_names)
+    return read_class_scores(evidence, np.unique(truth).tolist(), declared)
+
+
 def _with_predictions(settled: Settled, model: int, threshold: float | None) -> Settled:
     data, task = settled.data, settled.data.task
     reading = data.readings.get(model)
@@ -106,7 +123,7 @@ def _with_predictions(settled: Settled, model: int, threshold: float | None) -> 
     if task.sets:
         data, predictions = _predicted_sets(settled, reading, scores)
     else:
-        predictions = [_predicted_classes(data, reading, values) for values in scores]
+        predictions = [_predicted_classes(data.task, reading, table, model) for table in tables]
 
     # Kept rows go in with no amounts, so that they find their cells without adding to them.
     old_cell = np.concatenate([table.numbers["cell"] for table in tables])
@@ -129,7 +146,7 @@ def _with_predictions(settled: Settled, model: int, threshold: float | None) -> 
 def _with_rule(data: Dataset, model: int, reading: Reading, threshold: float | None) -> Reading:
     if threshold is not None:
         return replace(reading, predictions="given", threshold=threshold)
-    if data.task.kind == "multiclass":
+    if data.task.kind == "multiclass" or reading.rivals:
         return replace(reading, predictions="top")
     if reading.probabilities or reading.margin:
         return replace(reading, predictions="default", threshold=0.0 if reading.margin else 0.5)
@@ -150,9 +167,11 @@ def _with_rule(data: Dataset, model: int, reading: Reading, threshold: float | N
     )
 
 
-def _predicted_classes(data: Dataset, reading: Reading, scores: Array) -> Array:
-    task = data.task
-    if reading.threshold is None:
+def _predicted_classes(task: Task, reading: Reading, rows: Columns, model: int) -> Array:
+    scores = rows.numbers[f"score:{model}"]
+    if reading.threshold is None and reading.rivals:
+        pred = rows.numbers[f"top:{model}"].copy()
+    elif reading.threshold is None:
         pred = np.array(reading.classes)[scores.argmax(axis=0)]
     else:
         pred = np.array([task.negative, task.positive], np.int32).take(

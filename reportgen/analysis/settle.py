@@ -8,17 +8,18 @@ import pyarrow.compute as pc
 
 from reportgen.analysis.coding import Spelled, number_sets
 from reportgen.analysis.dataset import Dataset
+from reportgen.analysis.task import choose_task
 from reportgen.arrays import Array, to_numpy
 from reportgen.columns import AMOUNTS, SET_SEPARATOR, Columns, role_of
 from reportgen.counts import Counts
 from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.load.label_checks import check_some_label_shared, check_vocabulary
+from reportgen.load.label_checks import check_not_sets, check_some_label_shared, check_vocabulary
 from reportgen.load.labels import BLANK, IGNORED, OUTSIDE, Labels
 from reportgen.load.plan import Plan
-from reportgen.load.positive import GUESS, choose_positive
-from reportgen.load.roles import SetForm
-from reportgen.load.spelling import TOTAL_WORDS, number_of
-from reportgen.metrics.cells import LabelSets, Task
+from reportgen.load.positive import GUESS
+from reportgen.load.spelling import TOTAL_WORDS
+from reportgen.load.uses import SetForm
+from reportgen.metrics.cells import LabelSets
 from reportgen.record import Note, Rows
 
 _TOTALS = -4
@@ -73,24 +74,9 @@ def settle(counts: Counts, plan: Plan, also_predicted: tuple[str, ...] = ()) -> 
     }
     truths = [role for role in spelled if role_of(role) == "truth"]
     preds = [role for role in spelled if role_of(role) == "pred"]
-    totals = _totals_row(counts, spelled, truths[0], preds)
-    true_counts = {one: n for role in reversed(truths) for one, n in spelled[role].counts.items()}
-    predicted = [
-        {one: n for one, n in spelled[role].counts.items() if one != totals.get(role)}
-        for role in preds
-    ]
-    true_counts.pop(totals.get(truths[0], SET_SEPARATOR), None)
-    order = plan.class_order or (plan.uses["truth:0"].names if plan.uses else ())
-    labels = Labels(true_counts, [*predicted, dict.fromkeys(also_predicted, 0)], spec, where, order)
-    if not labels.classes:
-        raise ReportgenError(f"{where}: no row has a true label. Choose the column with --truth.")
-    index_of = dict.fromkeys(truths, labels.truth) | dict(
-        zip(preds, labels.predictions, strict=False)
-    )
-    index_of = {
-        role: {totals.get(role, SET_SEPARATOR): _TOTALS} | index_of[role] for role in index_of
-    }
-
+    labels, index_of = _settle_labels(counts, replace(plan, spec=spec), spelled, also_predicted)
+    if not is_sets:
+        check_not_sets(labels, where)
     sets, codes = _codes(labels, spelled, index_of, is_sets)
     truth, rows = codes[truths[0]], counts.cells.numbers["rows"]
     _check_same_truth(plan, counts, {role: codes[role] for role in truths})
@@ -123,7 +109,7 @@ def settle(counts: Counts, plan: Plan, also_predicted: tuple[str, ...] = ()) -> 
     }
     cells = Columns(slices, numbers)
 
-    task, reason = _task(labels, cells, sets, replace(plan, spec=spec))
+    task, reason = choose_task(labels, cells, sets, spec)
     read = counts.rows + plan.unmatched
     return Settled(
         plan=plan,
@@ -135,6 +121,54 @@ def settle(counts: Counts, plan: Plan, also_predicted: tuple[str, ...] = ()) -> 
         notes=notes,
         binned=counts.binned,
     )
+
+
+def _settle_labels(
+    counts: Counts, plan: Plan, spelled: dict[str, Spelled], also_predicted: tuple[str, ...]
+) -> tuple[Labels, dict[str, dict[str, int]]]:
+    """The labels, and for each column the class of each of its spellings."""
+    totals = _only_in_totals(counts, spelled, shards=len(plan.parts[0].tables) if plan.parts else 0)
+    found = {
+        role: {one: n for one, n in column.counts.items() if one not in totals[role]}
+        for role, column in spelled.items()
+    }
+    preds = [role for role in found if role_of(role) == "pred"]
+    truth = {
+        one: n for role in reversed(found) if role not in preds for one, n in found[role].items()
+    }
+    predicted = [*(found[role] for role in preds), dict.fromkeys(also_predicted, 0.0)]
+    order = plan.class_order or (plan.uses["truth:0"].names if plan.uses else ())
+    labels = Labels(truth, predicted, plan.spec, plan.name(), order)
+    if not labels.classes:
+        raise ReportgenError(
+            f"{plan.name()}: no row has a true label. Choose the column with --truth."
+        )
+    own = dict(zip(preds, labels.predictions, strict=False))
+    return labels, {
+        role: dict.fromkeys(totals[role], _TOTALS) | own.get(role, labels.truth) for role in spelled
+    }
+
+
+def _only_in_totals(
+    counts: Counts, spelled: dict[str, Spelled], shards: int
+) -> dict[str, set[str]]:
+    """For each column, the spellings that only a spreadsheet's "Total" row has."""
+    texts, rows = counts.cells.texts, counts.cells.numbers["rows"]
+    predicted = [spelled[role].counts for role in spelled if role_of(role) == "pred"]
+    is_word = [
+        word.strip(" :").casefold() in TOTAL_WORDS and not any(word in one for one in predicted)
+        for word in texts["truth:0"].spellings.to_pylist()
+    ]
+    in_totals = np.array(is_word)[texts["truth:0"].codes]
+    found: dict[str, set[str]] = {role: set() for role in spelled}
+    if not 0 < rows[in_totals].sum() <= shards:
+        return found
+    for role in spelled:
+        found[role] = {texts[role][cell] for cell in np.flatnonzero(in_totals).tolist()} - {""}
+        elsewhere = texts[role].take(np.flatnonzero(~in_totals)).trimmed().spellings.to_pylist()
+        if not found[role].isdisjoint(elsewhere):  # it got a real prediction, so it is a sample
+            return {role: set() for role in spelled}
+    return found
 
 
 def _is_multilabel(counts: Counts, plan: Plan) -> bool:
@@ -149,29 +183,6 @@ def _is_multilabel(counts: Counts, plan: Plan) -> bool:
         for role, text in counts.cells.texts.items()
         if role_of(role) != "slice"
     )
-
-
-def _totals_row(
-    counts: Counts, spelled: dict[str, Spelled], truth: str, preds: list[str]
-) -> dict[str, str]:
-    """The spellings that only a spreadsheet's "Total" row has, by column."""
-    texts, rows = counts.cells.texts, counts.cells.numbers["rows"]
-    for code, word in enumerate(texts[truth].spellings.to_pylist()):
-        if word.strip(" :").casefold() not in TOTAL_WORDS:
-            continue
-        (cells,) = np.nonzero(texts[truth].codes == code)
-        beside = {role: texts[role][cells[0]] for role in preds}
-        alone = all(
-            not one.strip() or (texts[role].codes == texts[role].codes[cells[0]]).sum() == 1
-            for role, one in beside.items()
-        )
-        if (
-            rows[cells].sum() == 1
-            and alone
-            and not any(word in spelled[role].counts for role in preds)
-        ):
-            return {truth: word} | {role: one for role, one in beside.items() if one.strip()}
-    return {}
 
 
 def _codes(
@@ -205,41 +216,6 @@ def _check_same_truth(plan: Plan, counts: Counts, truths: dict[str, Array]) -> N
                 f"{plan.name(first_role)} and {plan.name(role)} disagree on the truth of {rows:,} "
                 f"row{'s' * (rows > 1)} ({example}), so they are not the same samples. {way_out}"
             )
-
-
-def _task(
-    labels: Labels, cells: Columns, sets: LabelSets | None, plan: Plan
-) -> tuple[Task, str | None]:
-    spec, classes = plan.spec, len(labels.classes)
-    given = None if spec.positive is None else labels.require(spec.positive, "--positive")
-    reason = None if given is None else "given"
-    if sets:
-        if spec.ordinal:
-            raise ReportgenError("--ordinal does not apply to sets of labels.")
-        return Task(classes, given, sets=sets), reason
-    grades = _grades(labels, plan) if spec.ordinal else None
-    support = np.bincount(cells.numbers["truth"], cells.numbers["n"], classes)
-    pair = [0, 1] if classes == 2 else [] if spec.labels else np.flatnonzero(support).tolist()
-    if len(pair) != 2 or given not in (None, *pair):
-        return Task(classes, given, grades=grades), reason
-    if given is None:
-        at, reason = choose_positive([labels.keys[index] for index in pair], support[pair].tolist())
-        given = pair[at]
-    return Task(classes, given, sum(pair) - given, grades=grades), reason
-
-
-def _grades(labels: Labels, plan: Plan) -> Array:
-    """The labels' values if they are rising numbers, and otherwise their positions."""
-    values = [number_of(key) for key in labels.keys]
-    numbers = np.array([float(value) for value in values if value is not None])
-    if len(numbers) == len(values) and (np.diff(numbers) > 0).all():
-        return numbers
-    if not (plan.spec.labels or plan.spec.label_names):
-        raise ReportgenError(
-            f"--ordinal needs the order of {listed(labels.classes)}. "
-            "Give it with --labels, lowest first."
-        )
-    return np.arange(len(values), dtype=float)
 
 
 def _in_cells(rows: Columns, used: Array, cells: int) -> Columns:

@@ -16,6 +16,7 @@ from reportgen.load import limits
 from reportgen.load.cell_values import NOT_AVAILABLE
 from reportgen.load.plan import Plan
 from reportgen.load.spelling import natural_key, number_of, same_key, tidy
+from reportgen.load.uses import Use
 from reportgen.record import Gap, Slice
 
 SMALL_SLICE = 30
@@ -72,7 +73,7 @@ def _split(data: Dataset, plan: Plan) -> Iterator[tuple[str, str, Dataset]]:
     """Each slice's column, value and samples. A slice whose weights are all 0 has no figures."""
     uses = plan.uses
     for column, roles in plan.slices.items():
-        parts = [_values(data.cells.texts[role], uses[role].edges) for role in roles]
+        parts = [_values(data.cells.texts[role], uses[role]) for role in roles]
         slice_of_cell, codes = group([code for code, _ in parts])
         if len(codes[0]) > limits.SLICE_VALUES:
             raise ReportgenError(
@@ -103,11 +104,11 @@ def gaps(slices: list[Slice]) -> list[Gap]:
     return found
 
 
-def _values(column: Coded, edges: tuple[float, ...]) -> tuple[Array, list[str]]:
+def _values(column: Coded, use: Use) -> tuple[Array, list[str]]:
     """Each cell's value as a number, and the values in order, the blank last."""
     spellings: list[str] = column.spellings.to_pylist()
-    if edges:
-        ends = [f"{edge:.15g}" for edge in edges]
+    if use.edges:
+        ends = [f"{edge:.15g}" for edge in use.edges]
         between = [f"{low} to <{high}" for low, high in pairwise(ends)]
         names = [f"<{ends[0]}", *between, f"≥{ends[-1]}", ""]
         return np.array([int(band or len(names) - 1) for band in spellings])[column.codes], names
@@ -115,6 +116,7 @@ def _values(column: Coded, edges: tuple[float, ...]) -> tuple[Array, list[str]]:
     present = {key for key in keys if key and key.lower() not in NOT_AVAILABLE}
     if present and all(number_of(key) is not None for key in present):
         keys = [key if key in present else "" for key in keys]
-    names = [*sorted(set(keys) - {""}, key=natural_key), ""]
+    place = {same_key(tidy(name)): at for at, name in enumerate(use.names)}
+    names = [*sorted(set(keys) - {""}, key=lambda key: (place.get(key, 0), natural_key(key))), ""]
     number = {name: at for at, name in enumerate(names)}
     return np.array([number[key] for key in keys])[column.codes], names

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 
 from reportgen.arrays import Array, lists, strings, to_arrow, to_numpy
 from reportgen.columns import SET_SEPARATOR, Coded
+from reportgen.load.table import cell_text
 
 NOT_AVAILABLE = frozenset(["na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\\n"])
 _BLANK, _SEPARATOR = strings(["", SET_SEPARATOR])
@@ -28,6 +29,8 @@ def refuse_where(wrong: Array, problem: str) -> None:
 
 
 def coded(column: pa.Array) -> Coded:
+    if isinstance(column.type, pa.BaseExtensionType):  # such as a UUID
+        column = strings([cell_text(value) for value in column.to_pylist()])
     if column.type.num_fields:
         raise BadCell(0, "holds several values where one is needed")
     if pa.types.is_null(column.type) or str(column.type).endswith(("view", "halffloat")):
@@ -38,6 +41,8 @@ def coded(column: pa.Array) -> Coded:
         spellings = pc.fill_null(column.dictionary.cast(pa.string()), _BLANK)
     except pa.ArrowException:
         raise BadCell(0, "is not text") from None
+    if pa.types.is_timestamp(column.dictionary.type):
+        spellings = pc.replace_substring_regex(spellings, r"( 00:00:00)?(\.0+)?$", "")
     codes = to_numpy(column.indices.cast(pa.int32()), null=len(spellings))
     if column.null_count:
         spellings = pa.concat_arrays([spellings, strings([""])])
@@ -109,7 +114,10 @@ def _members(column: pa.Array, between: str, unquoted: str = "") -> tuple[Array,
     if pa.types.is_struct(column.type) or pa.types.is_map(column.type):
         raise BadCell(0, "is not a list")
     if not column.type.num_fields:
-        inside = pc.utf8_trim(coded(column).written(), "[](){} \t\r\n,")
+        written = pc.replace_substring_regex(coded(column).written(), r"^set\(\)$", "")
+        inside = pc.utf8_trim(written, "[](){} \t\r\n,")
+        for word, number in () if unquoted else (("True", "1"), ("False", "0")):
+            inside = pc.replace_substring(inside, word, number)
         if unquoted and not _matches(inside, """^['"]""").any():
             between = unquoted
         inside = pc.utf8_trim(inside, "'\"")

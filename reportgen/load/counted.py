@@ -8,6 +8,7 @@ from reportgen.arrays import Array, strings
 from reportgen.columns import Coded, Columns
 from reportgen.errors import UsageError, quoted
 from reportgen.load.cell_values import BadCell, numbers, refuse_where
+from reportgen.load.previews import is_numeric
 from reportgen.load.spelling import TOTAL_WORDS
 from reportgen.load.table import Table
 from reportgen.spec import Spec
@@ -58,9 +59,15 @@ def _parts(table: Table) -> tuple[list[str], list[str], list[list[str]]]:
     # A column with one entry at most is a margin, or holds an axis title.
     used = [at for at in range(width) if sum(bool(line[at]) for line in lines) > 1]
     lines = [[line[at] for at in used] for line in lines]
-    if len(lines) == len(used) > 1 and all(cell.isdigit() for line in lines for cell in line):
+    are_numbers = [all(is_numeric([cell]) for cell in line) for line in lines]
+    if len(lines) == len(used) > 1 and all(are_numbers):
         numbered = [str(number) for number in range(len(lines))]
         return numbered, numbered, lines
+    if len(lines) == len(used) + 1 > 2 and all(are_numbers[1:]) and all(lines[0]):
+        # A square under a header, unless its first column repeats the header as row names.
+        is_corner = not is_numeric(lines[0][:1])
+        if not (is_corner and set(lines[0][1:]) <= {line[0] for line in lines[1:]}):
+            return lines[0], lines[0], lines[1:]
     if len(lines) < 3 or len(used) < 3:
         raise table.fault(
             "this is not a confusion matrix: that has class names along its first row and down its "

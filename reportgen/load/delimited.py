@@ -94,7 +94,7 @@ class DelimitedTable(FileTable):
         number, delimiter, cells = found
         # np.savetxt writes its header as a comment.
         cells[0] = cells[0].removeprefix("# ")
-        return number, Dialect(delimiter, cells, blank_rows_count=self.spec.multilabel is not None)
+        return number, Dialect(delimiter, cells, multilabel=self.spec.multilabel is not None)
 
     @cached_property
     def _first_rows(self) -> list[list[str]]:

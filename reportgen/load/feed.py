@@ -13,8 +13,8 @@ from reportgen.errors import quoted
 from reportgen.load import cell_values as cells
 from reportgen.load import limits
 from reportgen.load.cell_values import BadCell, refuse_where
-from reportgen.load.roles import Use
 from reportgen.load.table import Batch, Table
+from reportgen.load.uses import Use
 from reportgen.spec import Spec
 
 _LARGEST_AMOUNT = 1e15

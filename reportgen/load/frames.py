@@ -1,6 +1,5 @@
 """Data that is already in memory: frames, Arrow streams, and loose arrays."""
 
-import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
@@ -9,9 +8,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from reportgen.arrays import lists
 from reportgen.errors import ReportgenError
-from reportgen.load.table import PREVIEW_ROWS, Batch, Table, cell_text, flattened, from_objects
+from reportgen.load.array_likes import as_column, is_pandas
+from reportgen.load.table import PREVIEW_ROWS, Batch, Table, cell_text, flattened
 from reportgen.record import Source
 
 _VALUES_PER_BATCH = 2**21
@@ -42,9 +41,15 @@ class MemoryTable(Table):
             for column in columns
         ]
 
-    def class_order(self, column: str) -> list[str]:
+    def class_order(self, column: str, graded: bool) -> list[str]:
         values = self._values[self.positions(column)[0]]
-        return list(map(cell_text, getattr(getattr(values, "dtype", None), "categories", [])))
+        kind = getattr(values, "dtype", None)
+        is_ordered = getattr(kind, "ordered", False)
+        return (
+            list(map(cell_text, getattr(kind, "categories", [])))
+            if is_ordered or not graded
+            else []
+        )
 
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Batch]:
         columns = {position: self._column(position) for position in positions}
@@ -60,11 +65,15 @@ class MemoryTable(Table):
 
     def _column(self, position: int) -> pa.Array:
         if position not in self._converted:
-            self._converted[position] = _to_arrow(self._values[position], self.header[position])
+            self._converted[position] = as_column(self._values[position], self.header[position])
         return self._converted[position]
 
     def _check_indexes(self, positions: Sequence[int]) -> None:
-        indexed = [at for at in positions if _is_pandas(self._values[at], "Series")]
+        indexed = [
+            at
+            for at in positions
+            if any(is_pandas(self._values[at], kind) for kind in ("Series", "DataFrame"))
+        ]
         for other in indexed[1:]:
             if not self._values[other].index.equals(self._values[indexed[0]].index):
                 raise self.fault(
@@ -98,7 +107,7 @@ class StreamTable(Table):
             for at in positions
         ]
 
-    def class_order(self, column: str) -> list[str]:
+    def class_order(self, column: str, graded: bool) -> list[str]:
         values = [table[self.positions(column)[0]].chunk(0) for table in self._first]
         ordered = [one.dictionary for one in values if getattr(one.type, "ordered", False)]
         return [cell_text(value) for dictionary in ordered for value in dictionary.to_pylist()]
@@ -118,18 +127,18 @@ class StreamTable(Table):
 
 def frame_table(data: Any, arrays: Mapping[str, Any], is_matrix: bool = False) -> Table:
     """A table of a frame's columns, with `arrays` beside them."""
-    if is_matrix and _is_pandas(data, "DataFrame"):
-        data = data.reset_index(names="")
-    elif is_matrix:
-        grid = np.asarray(data)
-        if grid.ndim != 2:
-            raise ReportgenError("A confusion matrix must have rows and columns.")
-        names = ["", *range(grid.shape[1])]
-        return MemoryTable(zip(names, [np.arange(len(grid)), *grid.T], strict=True))
+    if is_matrix:
+        grid, is_named = np.asarray(data, object), is_pandas(data, "DataFrame")
+        if grid.ndim != 2 or (is_named and data.index.nlevels + data.columns.nlevels > 2):
+            raise ReportgenError("A confusion matrix has a row and a column for each class.")
+        rows, names = (data.index, data.columns) if is_named else map(range, grid.shape)
+        if is_pandas(rows, "RangeIndex") and len(rows) == len(names):
+            rows = names
+        return MemoryTable(zip(["", *names], [list(rows), *grid.T], strict=True))
 
-    if _is_pandas(data, "DataFrame") or isinstance(data, Mapping):
+    if is_pandas(data, "DataFrame") or isinstance(data, Mapping):
         columns = list(data.items())
-    elif hasattr(data, "__arrow_c_stream__") and not _is_pandas(data, "Series"):
+    elif hasattr(data, "__arrow_c_stream__") and not is_pandas(data, "Series"):
         reader = pa.RecordBatchReader.from_stream(data)
         if not arrays:
             return StreamTable(reader.schema, reader)
@@ -146,37 +155,3 @@ def frame_table(data: Any, arrays: Mapping[str, Any], is_matrix: bool = False) -
             "Pass a path or a data frame, or pass arrays as truth= and pred=."
         )
     return MemoryTable([*(pair for pair in columns if pair[0] not in arrays), *arrays.items()])
-
-
-def _is_pandas(value: Any, kind: str) -> bool:
-    # Whoever has a pandas object has imported pandas; nobody else should pay for that.
-    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
-
-
-def _to_arrow(values: Any, name: str) -> pa.Array:
-    if hasattr(values, "__arrow_c_stream__") and not type(values).__module__.startswith("pandas"):
-        return pa.chunked_array(values).combine_chunks()
-    if isinstance(values, pa.Array):
-        return values
-    if hasattr(values, "detach"):
-        values = values.detach().cpu()
-    if hasattr(values, "toarray"):
-        values = values.toarray()
-    if isinstance(values, str) or not isinstance(values, Iterable):
-        raise ReportgenError(f"{name} must be a column of values, not a {type(values).__name__}.")
-    if not hasattr(values, "__array__"):
-        values = list(values)
-        if values and isinstance(values[0], set | frozenset | tuple):
-            values = [list(members) for members in values]
-        if values and hasattr(values[0], "tolist"):
-            values = [value.tolist() if hasattr(value, "tolist") else value for value in values]
-    elif not _is_pandas(values, "Series"):
-        values = np.asarray(values)
-        if values.ndim not in (1, 2):
-            raise ReportgenError(f"{name} has the shape {values.shape}; it needs a row per sample.")
-        if values.ndim == 2:
-            members = from_objects(values.ravel())
-            width = values.shape[1]
-            return members if width == 1 else lists(np.full(len(values), width), members)
-    column = from_objects(values)
-    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column

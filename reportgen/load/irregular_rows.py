@@ -10,6 +10,7 @@ from functools import cached_property
 
 from reportgen.errors import ReportgenError, quoted
 from reportgen.load import limits
+from reportgen.load.column_names import label_columns
 
 Fault = Callable[[str, int], ReportgenError]
 _PADDING = " \t\r\n\ufeff\x1a\xa0"
@@ -20,7 +21,12 @@ _FIELD_LIMIT_LOCK = threading.Lock()
 class Dialect:
     delimiter: str
     header: list[str]
-    blank_rows_count: bool
+    multilabel: bool
+
+    @cached_property
+    def blank_rows_count(self) -> bool:
+        """Among sets of labels, a row of blank cells is a sample with no labels."""
+        return self.multilabel or len(label_columns(self.header, "true")) > 1
 
     @cached_property
     def named(self) -> int:
@@ -79,17 +85,23 @@ def irregular_rows(
                 )
             row += [""] * (len(dialect.header) - len(row))
         if end - start > 1:
-            several_lines.append(start)
+            several_lines.append((start, end))
         kept.append(row)
         places.append(first_line + start)
 
     # Two stray quotes can pair up and swallow the rows between them. The sign is a "cell" whose
-    # first line is a complete row, with labels that other rows have too.
+    # lines are all complete rows, with labels that other rows have too.
     seen = {at: {row[at] for row in kept} for at in labels if several_lines}
-    for start in several_lines if labels else []:
-        cells = lines[start].rstrip("\r\n").split(dialect.delimiter)
-        if len(cells) == len(dialect.header) and all(cells[at] in seen[at] for at in labels):
-            raise unclosed_quote(fault, first_line + start)
+    for start, end in several_lines if labels else []:
+        split = [
+            line.rstrip('"\r\n').split(dialect.delimiter)
+            for line in lines[start:end]
+            if line.strip()
+        ]
+        if all(len(cells) == len(dialect.header) for cells in split) and len(split) > 1:
+            known = [all(cells[at] in seen[at] for at in labels) for cells in split]
+            if known[0] and any(known[1:]):
+                raise unclosed_quote(fault, first_line + start)
     return IrregularRows(kept, places, first_line + used, "".join(lines[used:]))
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.arrays import Array, strings, to_numpy
-from reportgen.columns import Coded, Columns
+from reportgen.columns import Coded, Columns, role_of
 from reportgen.errors import ReportgenError, quoted
 
 Named = tuple[str, Iterable[Columns]]
@@ -52,8 +52,8 @@ def join_by_position(files: Sequence[Named]) -> Iterator[Columns]:
             break
         joined, *others = (head.take(slice(size)) for head in heads)
         for (name, _), other in zip(files[1:], others, strict=True):
-            if "id" in joined.texts:
-                _check_same_ids(files[0][0], joined.texts["id"], name, other.texts["id"], done)
+            for role in (role for role in other.texts if role_of(role) == "id"):
+                _check_same_ids(files[0][0], joined.texts[role], name, other.texts[role], done)
             joined = joined.beside(other)
         yield joined
         heads, done = [head.take(slice(size, None)) for head in heads], done + size
@@ -79,7 +79,7 @@ def _tidy(ids: Coded) -> pa.Array:
 
 
 def _ids(name: str, table: Columns) -> pa.Array:
-    ids = _tidy(table.texts["id"])
+    ids = _tidy(table.texts["id:0"])
     blank = to_numpy(pc.binary_length(ids)) == 0
     if blank.any():
         raise ReportgenError(f"{name}: data row {np.argmax(blank) + 1} has no id. Fill it in.")

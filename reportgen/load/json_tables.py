@@ -33,8 +33,8 @@ class JsonLinesTable(FileTable):
         schema, line = self._schema(positions), 1
         for block, table in parse_ahead(lambda block: _parse_typed(block, schema), self.blocks()):
             lines = block.count(b"\n")
-            if table is not None and len(table) == lines:
-                names = {at: ".".join(self._paths[at]) for at in positions}
+            names = {at: ".".join(self._paths[at]) for at in positions}
+            if table and len(table) == lines and len(set(table.column_names)) == len(names):
                 columns = {at: table[name].combine_chunks() for at, name in names.items()}
                 yield Batch(columns, range(line, line + lines))
             else:
@@ -51,7 +51,13 @@ class JsonLinesTable(FileTable):
             raise self.fault("the file holds no records.")
         paths = dict.fromkeys(path for record in self._first_records for path in _leaves(record))
         parents = {path[:depth] for path in paths for depth in range(1, len(path))}
-        return [path for path in paths if path not in parents]
+        # A key that is null in some records and an object in others is no column of its own.
+        return [
+            path
+            for path in paths
+            if path not in parents
+            or any(not isinstance(one, dict | None) for one in _column(self._first_records, path))
+        ]
 
     def _schema(self, positions: Sequence[int]) -> pa.Schema:
         """The types that the first records suggest. A block that differs is parsed in Python."""
@@ -60,7 +66,9 @@ class JsonLinesTable(FileTable):
             *parents, leaf = self._paths[position]
             branch = tree
             for parent in parents:
-                branch = branch.setdefault(parent, {})
+                if not isinstance(branch.get(parent), dict):
+                    branch[parent] = {}
+                branch = branch[parent]
             branch[leaf] = from_objects(values).type
 
         def fields(branch: dict[str, Any]) -> list[tuple[str, pa.DataType]]:
@@ -101,9 +109,15 @@ class JsonLinesTable(FileTable):
             raise self.fault("the JSON is nested too deeply or has a huge number.", line) from None
 
     def _batch(self, records: list[Any], places: Sequence[int], positions: Sequence[int]) -> Batch:
-        return Batch(
-            {at: from_objects(_column(records, self._paths[at])) for at in positions}, places
-        )
+        columns = {at: _column(records, self._paths[at]) for at in positions}
+        for at, values in columns.items():
+            if dict in set(map(type, values)):
+                row = next(row for row, value in enumerate(values) if isinstance(value, dict))
+                raise self.fault(
+                    f"{quoted(self.header[at])} holds an object where others hold a value.",
+                    places[row],
+                )
+        return Batch({at: from_objects(values) for at, values in columns.items()}, places)
 
 
 class JsonTable(JsonLinesTable):
@@ -134,7 +148,10 @@ class JsonTable(JsonLinesTable):
         text = self.decode(b"".join(self.chunks())).lstrip("\ufeff")
         if not text.strip():
             raise self.fault("the file is empty.")
-        records = _as_records(self._loads(text))
+        document = self._loads(text)
+        if isinstance(document, dict) and {"format", "document"} <= document.keys():
+            raise self.fault("this is a saved record, not predictions. Use reportgen render.")
+        records = _as_records(document)
         if records is None:
             raise self.fault(
                 "found no table in it. Save a list of objects, or an object of equally long lists."

@@ -46,7 +46,8 @@ def _check_shift(truth: Array, pred: Array, n: Array, where: str) -> None:
     for shift in (-1, 1):
         shifted, predicted = set(truth + shift), set(pred)
         fits_better = n[pred == truth + shift].sum() > n[pred == truth].sum()
-        if predicted == shifted or (predicted <= shifted and len(predicted) > 1 and fits_better):
+        covers_most = predicted <= shifted and 2 * len(predicted) > len(shifted)
+        if predicted == shifted or (covers_most and fits_better):
             raise ReportgenError(
                 f"{where}: the truth runs from {truth.min():.0f} to {truth.max():.0f} but the "
                 f"predictions from {pred.min():.0f} to {pred.max():.0f}, which looks off by one. "
@@ -70,3 +71,19 @@ def _nothing_in_common(
         f"predictions ({listed(written, 4)}) have no class in common. "
         "If one side holds ids, pass --label-names; otherwise check --truth and --pred."
     )
+
+
+def check_not_sets(labels: Labels, where: str) -> None:
+    """Refuse classes such as cat|dog, beside the classes cat and dog."""
+    classes = set(labels.classes)
+    for separator in () if labels.declared else "|;,":
+        combined = [
+            name
+            for name in labels.classes
+            if separator in name and classes >= {part.strip() for part in name.split(separator)}
+        ]
+        if len(combined) > 1:
+            raise ReportgenError(
+                f"{where}: {listed(combined, 2)} look like sets of labels. If they are, pass "
+                f"--multilabel '{separator}'; if each is one class, list the classes with --labels."
+            )

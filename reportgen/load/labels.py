@@ -34,7 +34,7 @@ class Labels:
         order: Sequence[str] = (),
     ) -> None:
         self._spec, self._where = spec, where
-        self.declared = bool(spec.labels)
+        self.declared, self.as_declared = bool(spec.labels), spec.labels
         self._names = read_label_names(spec.label_names)
         self._aliases: dict[str, str] = {}
         self._ignored = {self._key(label) for label in spec.ignore_label}
@@ -48,7 +48,8 @@ class Labels:
         pred_keys = [self._predicted(spellings) for spellings in predictions]
 
         keys = list(self._shown)
-        if not spec.labels:
+        # An ordered categorical knows the order of grades better than a list of classes does.
+        if not spec.labels or (spec.ordinal and order):
             hints = [*order, *self._names.values()]
             rank = {self._key(label): at for at, label in reversed(list(enumerate(hints)))}
             keys.sort(key=lambda key: (rank.get(key, len(hints)), natural_key(self._shown[key])))

@@ -24,7 +24,7 @@ class ParquetTable(FileTable):
         columns = self._first_columns(positions)
         return [columns[at].to_pylist() if columns else [] for at in positions]
 
-    def class_order(self, column: str) -> list[str]:
+    def class_order(self, column: str, graded: bool) -> list[str]:
         position = self.positions(column)[0]
         if not getattr(self._schema.field(position).type, "ordered", False):
             return []

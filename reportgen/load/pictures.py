@@ -12,18 +12,20 @@ _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 _THUMBNAIL, _LOGO = (112, 112), (600, 160)
 
 
-def thumbnail(written: str, root: Path) -> str:
+def thumbnail(written: str, root: Path, where: str) -> str:
     """The picture at a path from the data, which must lie under `root` once links are followed."""
     try:
         path = (root / written.strip().replace("\\", "/")).resolve()
     except (OSError, ValueError, RuntimeError):
-        raise ReportgenError(f"--image: {quoted(written)} is not a path.") from None
+        raise ReportgenError(f"{where}: {quoted(written)} is not a path.") from None
     if not path.is_relative_to(root.resolve()):
         raise ReportgenError(
-            f"--image: {quoted(written)} is outside the folder {root}. "
+            f"{where}: {quoted(written)} is outside the folder {root}. "
             "To read pictures from another folder, name it with --image-root."
         )
-    picture = _opened(path, _THUMBNAIL, f"--image: {quoted(written)} under {root}")
+    picture = _opened(
+        path, _THUMBNAIL, f"{where}: {quoted(written)} in the folder {root.absolute()}"
+    )
     flat = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
     return _data_url(flat.convert("RGB"), "jpeg")
 

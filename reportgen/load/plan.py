@@ -13,13 +13,15 @@ from reportgen.load import column_names as usual
 from reportgen.load import counted, limits
 from reportgen.load.feed import feed
 from reportgen.load.joins import join_by_id, join_by_position
-from reportgen.load.roles import ModelColumns, Use, model_uses, slice_parts, truth_use
+from reportgen.load.roles import ModelColumns, model_uses, slice_parts, truth_use
 from reportgen.load.table import Table, plain
+from reportgen.load.uses import Use
 from reportgen.record import Source
-from reportgen.spec import Spec
+from reportgen.spec import OPTIONS, Spec, flags_of
 
 T = TypeVar("T")
 Shards = Sequence[Table]
+_ROWS_TO_BE_SURE = 20
 
 
 @dataclass
@@ -99,6 +101,7 @@ class Plan:
 
 def plan_cells(spec: Spec) -> Plan:
     assert spec.cells is not None
+    _refuse_columns(spec, "--cells")
     labels = spec.labels or ("Positive", "Negative")
     positive = spec.positive if spec.positive in labels else labels[0]
     rows = counted.from_cells(spec.cells, labels, positive or "")
@@ -106,6 +109,7 @@ def plan_cells(spec: Spec) -> Plan:
 
 
 def plan_matrix(tables: Shards, spec: Spec) -> Plan:
+    _refuse_columns(spec, "--matrix")
     matrices = [counted.from_matrix(table, spec) for table in tables]
     rows = Columns.concat([rows for rows, _ in matrices])
     return Plan(spec, [Part(tables)], class_order=matrices[0][1], counted=rows)
@@ -123,7 +127,7 @@ def plan_tables(inputs: Sequence[Shards], truth_file: Shards, spec: Spec, compar
     for index, part in enumerate(truth_parts or model_parts):
         part.uses.append(truth_use(part.tables[0], spec, index))
     first, truth = plan.parts[0].tables[0], plan.parts[0].uses[0]
-    plan.class_order = first.class_order(truth.columns[0])
+    plan.class_order = first.class_order(truth.columns[0], spec.ordinal)
     classes = first.preview(truth.columns[:1])[0]
     for index, named in enumerate(models):
         part = model_parts[index % len(model_parts)]
@@ -134,6 +138,8 @@ def plan_tables(inputs: Sequence[Shards], truth_file: Shards, spec: Spec, compar
         _add_pairing(plan)
     elif spec.id:
         first.require(spec.id, "--id")
+    if len(plan.parts[-1].tables) > 1:
+        _refuse_same_rows(plan.parts[-1])
     return plan
 
 
@@ -143,6 +149,31 @@ def for_model(values: Sequence[T], index: int, models: int, option: str) -> T | 
         expected = "once" if models == 1 else f"once, or once for each of the {models} models"
         raise UsageError(f"{option} is given {len(values)} times. Give it {expected}.")
     return values[index % len(values)] if values else None
+
+
+def _refuse_columns(spec: Spec, source: str) -> None:
+    for name, option in OPTIONS.items():
+        if (option.group == "Columns" or name == "truth_file") and getattr(spec, name):
+            raise UsageError(f"{flags_of(name)[0]} needs a table of rows, which {source} is not.")
+
+
+def _refuse_same_rows(part: Part) -> None:
+    """Two models' files, given as shards, would be pooled into one model."""
+    (first, second, *_), uses = part.tables, part.uses
+    ids = [name for name in first.header if plain(name) in usual.ID and second.find(name)]
+    truth = [
+        use.columns[0] for use in uses if use.role == "truth:0" and second.find(use.columns[0])
+    ]
+    for name in ids if truth else []:
+        own, other = (
+            table.preview([table.require(one, "") for one in (name, *truth)])
+            for table in (first, second)
+        )
+        if own == other and len(own[0]) >= _ROWS_TO_BE_SURE and len(set(map(str, own[1]))) > 1:
+            raise ReportgenError(
+                f"{first.name} and {second.name} start with the same ids and truth, so they are "
+                "not parts of one table. For two models, use reportgen compare."
+            )
 
 
 def _model_columns(spec: Spec, inputs: int, compare: bool) -> list[ModelColumns]:
@@ -162,6 +193,7 @@ def _model_columns(spec: Spec, inputs: int, compare: bool) -> list[ModelColumns]
             for_model(spec.pred, index, models, "--pred"),
             (own_score,) if own_score else spec.score,
             for_model(spec.confidence, index, models, "--confidence"),
+            shares_table=models > inputs,
         )
 
     return [columns_of(index) for index in range(models)]
@@ -176,7 +208,8 @@ def _add_optional_uses(plan: Plan) -> None:
     def add(use: Use) -> str:
         part = holder(use.columns[0]) or plan.parts[-1]
         column = part.tables[0].require(use.columns[0], f"--{role_of(use.role)}")
-        part.uses.append(replace(use, columns=(column,)))
+        order = part.tables[0].class_order(column, True) if role_of(use.role) == "slice" else []
+        part.uses.append(replace(use, columns=(column,), names=tuple(order)))
         return column
 
     for role, column in (("weight", spec.weight), ("count", spec.count)):
@@ -202,7 +235,8 @@ def _add_optional_uses(plan: Plan) -> None:
 
 def _add_pairing(plan: Plan) -> None:
     headers = [{plain(name) for name in part.tables[0].header} for part in plan.parts]
-    column = plan.spec.id or min(sorted(usual.ID.intersection(*headers)), key=len, default=None)
-    plan.pairing = "id" if plan.spec.id else "position-and-id" if column else "position"
-    for part in plan.parts if column else []:
-        part.uses.append(Use("id", (part.tables[0].require(column or "", "--id"),)))
+    columns = [plan.spec.id] if plan.spec.id else sorted(usual.ID.intersection(*headers))
+    plan.pairing = "id" if plan.spec.id else "position-and-id" if columns else "position"
+    for part in plan.parts:
+        for index, column in enumerate(columns):
+            part.uses.append(Use(f"id:{index}", (part.tables[0].require(column, "--id"),)))

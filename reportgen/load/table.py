@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -54,8 +54,8 @@ class Table(ABC):
             rows += [list(map(cell_text, row)) for row in zip(*columns, strict=True)]
         return rows
 
-    def class_order(self, column: str) -> list[str]:
-        """The order of a categorical column, if the format has such a thing."""
+    def class_order(self, column: str, graded: bool) -> list[str]:
+        """The order of a categorical column, if there is one. `graded` wants a declared order."""
         return []
 
     def preview(self, columns: Sequence[str]) -> list[list[Any]]:
@@ -78,6 +78,14 @@ class Table(ABC):
             hint = did_you_mean(column, self.header)
             raise self.fault(f"no column {quoted(column)} for {option}.{hint} {self.contents()}")
         return found
+
+    def only(self, candidates: Sequence[str], what: str, option: str) -> str | None:
+        """The one column that could play a role, if there is one. Two are a question."""
+        if len(candidates) > 1:
+            raise self.fault(
+                f"{what} could be any of {listed(candidates)}. Choose one with {option}."
+            )
+        return candidates[0] if candidates else None
 
     def positions(self, column: str) -> list[int]:
         return self._positions[column]
@@ -107,7 +115,7 @@ def cell_text(value: Any) -> str:
     return "" if value is None or (isinstance(value, float) and value != value) else text(value)
 
 
-def from_objects(values: Sequence[Any]) -> pa.Array:
+def from_objects(values: Iterable[Any]) -> pa.Array:
     """Python values as a column. Where their types are mixed, all become text."""
     try:
         return pa.array(values, from_pandas=True)

@@ -54,7 +54,7 @@ class WorkbookTable(FileTable):
     @cached_property
     def _places(self) -> list[int]:
         """The numbers of the rows that hold data."""
-        dialect = Dialect("", self.header, blank_rows_count=self.spec.multilabel is not None)
+        dialect = Dialect("", self.header, multilabel=self.spec.multilabel is not None)
         first = self._sheet.header_row + 1
         return [
             place

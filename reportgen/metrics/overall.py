@@ -26,7 +26,7 @@ def _averages(of: Metric) -> tuple[Metric, ...]:
             lambda m: mean(m, weights(m)),
             "resampling",
             "no-labels",
-            without_zeros=lambda m: mean(m, weights(m) * (of.formula(m)[1] > 0) * (m.support > 0)),
+            without_zeros=lambda m: mean(m, weights(m) * _counts_anyway(of, m)),
         )
 
     return (
@@ -34,6 +34,12 @@ def _averages(of: Metric) -> tuple[Metric, ...]:
         average("weighted", lambda m: m.support),
         Metric(f"micro_{of.key}", pooled, "resampling", "no-labels", tasks=_MULTILABEL),
     )
+
+
+def _counts_anyway(of: Metric, m: Margins) -> Array:
+    """The defined terms, and stray answers: those stay 0 however large the sample is."""
+    is_true = m.support > 0
+    return np.asarray(is_true & (of.formula(m)[1] > 0) | (~is_true & (m.task.sets is None)))
 
 
 def _balanced_accuracy(m: Margins) -> Fraction:

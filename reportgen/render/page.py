@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 from markupsafe import Markup, escape
 
-from reportgen.errors import ReportgenError
+from reportgen.errors import ReportgenError, printable
 from reportgen.record import ClassSet, Comparison, Difference, Estimate, Evaluation
 from reportgen.render import numbers
 from reportgen.render.lesson import Lesson
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from reportgen.render.figures.gallery import Drawn
 
 Subject = Evaluation | Comparison | ClassSet
-_NAME_IN_PROSE = 44
+_NAME_IN_PROSE, _LONG_WORD = 44, 12
 _READS_AS_PROSE = re.compile(
     r"[-+.,\d]+|[a-z]{1,2}|yes|true|false|none|other|all|one|positive|negative|right|wrong",
 )
@@ -108,8 +108,14 @@ class Page:
         """A user's name for something, short enough for a table's cell."""
         if label not in self._bare_names:
             short = self._short_names.get(label) or shortened([label], _NAME_IN_PROSE)[label]
-            self._bare_names[label] = Markup(f"<bdi>{escape(short)}</bdi>")
+            self._bare_names[label] = self.full_name(short)
         return self._bare_names[label]
+
+    def full_name(self, label: str) -> Markup:
+        """Only a long word may break anywhere: tables would squeeze short ones too."""
+        is_long = len(label) > _LONG_WORD and max(map(len, label.split()), default=0) > _LONG_WORD
+        start = '<bdi class="long">' if is_long else "<bdi>"
+        return Markup(f"{start}{escape(printable(label))}</bdi>")
 
     def name(self, label: str) -> Markup:
         """The same for a sentence: in quotes if it would read as a number or as a word of ours."""
@@ -143,7 +149,7 @@ class Page:
         """`template` for each term that is used, if only by another term's definition."""
         found: dict[str, Markup] = {}
         while waiting := [key for key in self.run.terms if key not in found]:
-            found |= {key: self.render(template, key=key) for key in waiting}
+            found |= {key: self._working(key).render(template, key=key) for key in waiting}
         return [found[key] for key in dict.fromkeys([*first, *found]) if key in found]
 
     def value(
@@ -188,6 +194,16 @@ class Page:
 
     def short_names(self, most: int) -> dict[str, str]:
         return shortened(self.view.record.labels, most)
+
+    def _working(self, key: str) -> "Page":
+        """The page that a term is worked on: of several models, the last that has its numbers."""
+        models = self.run.record.models.values() if isinstance(self.run.record, Comparison) else ()
+        for model in reversed(list(models)):
+            scores = model.scores
+            has = {"threshold": scores, "confidence": scores and scores.handover}
+            if has.get(key, key in model.metrics):
+                return self if model is self.model else self.of(model, "terms")
+        return self
 
     @cached_property
     def _short_names(self) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Ways of looking at one model's record that several templates and figures share."""
 
+import math
 from collections import defaultdict
 from functools import cached_property
 from itertools import groupby
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from reportgen.record import NO_PREDICTION, ClassResult, Cut, Estimate, Evaluation, Sample, Slice
 
 ANNOTATED_CLASSES = 20
+_STRAYS_SHOWN = 4
 
 
 class Confusion(NamedTuple):
@@ -23,14 +25,34 @@ class View:
         self.exact: Estimate = record.metrics[self.exact_key]
         self.right, self.total = self.exact.part or 0.0, self.exact.whole or 0.0
         self.wrong = 0.0 if self.exact.value == 1 else self.total - self.right
-        self.is_many = len(record.labels) > ANNOTATED_CLASSES
+        true = sum(bool(result.support) for result in record.per_class.values())
+        self.is_many = true > ANNOTATED_CLASSES
+        # A few true classes among many that are only predicted, as with free-text answers.
+        self.is_crowded = not self.is_many and len(record.labels) > max(
+            ANNOTATED_CLASSES * (record.task != "binary"), true + _STRAYS_SHOWN
+        )
 
     @cached_property
     def order(self) -> list[str]:
         """The classes as pages list them: of two, the positive first."""
-        record = self.record
+        record, results = self.record, self.record.per_class
         first = [record.positive, record.negative] if record.positive and record.negative else []
-        return [*first, *(label for label in record.labels if label not in first)]
+        rest = [label for label in record.labels if label not in first]
+        if self.is_crowded:
+            rest.sort(key=lambda label: -math.inf if results[label].support else -results[label].fp)
+        return [*first, *rest]
+
+    @cached_property
+    def shown(self) -> list[str]:
+        """`order`, with only the commonest of a crowd of strays."""
+        return self.order[: len(self.true) + _STRAYS_SHOWN] if self.is_crowded else self.order
+
+    @cached_property
+    def rows(self) -> list[str]:
+        """The classes that get a row in the matrix."""
+        if self.record.task == "binary":
+            return self.order[:2]
+        return self.true if self.is_crowded else self.order
 
     @cached_property
     def occurring(self) -> list[str]:

@@ -54,7 +54,8 @@ def effective_n(part: Any, whole: Any, part_squares: Any, whole_squares: Any) ->
     on_part = ratio(part_squares, part, 0.0)
     on_rest = ratio(whole_squares - part_squares, whole - part, 0.0)
     both = (share > 0) & (share < 1 - 1e-12)
-    return ratio(whole, np.maximum(usual, both * ((1 - share) * on_part + share * on_rest)), 0.0)
+    per_sample = np.maximum(usual, both * ((1 - share) * on_part + share * on_rest))
+    return np.where(np.greater(whole, 0), np.maximum(ratio(whole, per_sample, 1.0), 1), 0.0)
 
 
 def wilson_like(value: float, mean: float, variance: float, bounds: Bounds, z: float) -> Bounds:

@@ -29,7 +29,7 @@ def is_usual(character: str) -> bool:
 def _font(fallbacks: tuple[str, ...], size: float, bold: bool) -> FontProperties:
     if fallbacks:
         regular: Any = dict.fromkeys(("style", "variant", "weight", "stretch"), "normal")
-        return FontProperties(["DejaVu Sans", *fallbacks], size=size, **regular)
+        return FontProperties(family=["DejaVu Sans", *fallbacks], size=size, **regular)
     return FontProperties(fname=BOLD if bold else REGULAR, size=size)
 
 

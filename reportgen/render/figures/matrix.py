@@ -19,7 +19,7 @@ from reportgen.render.figures.canvas import (
 from reportgen.render.figures.colours import ramp, shade
 from reportgen.render.figures.grid import Cell, Words, axis_titles, grid
 from reportgen.render.figures.labels import fitted, widest
-from reportgen.render.view import View
+from reportgen.render.view import ANNOTATED_CLASSES, View
 
 _OVERVIEW_PIXELS = 250
 _CLOSE_UP_CLASSES = 14
@@ -85,8 +85,8 @@ def four_cells(
 def matrix(view: View, words: Words) -> Canvas:
     """Every class or, of many, the most confused."""
     record = view.record
-    classes = most_confused(view) if view.is_many else view.order
-    rows = [label for label in classes if record.task != "binary" or label in classes[:2]]
+    rows = most_confused(view) if view.is_many else view.rows
+    classes = rows if view.is_many else view.shown
     columns = [*classes, *[NO_PREDICTION] * bool(view.unanswered)]
     shares = {
         (truth, pred): view.cell(truth, pred) / record.per_class[truth].support
@@ -118,7 +118,7 @@ def difference_matrix(before: View, after: View, words: Words) -> Canvas:
             for pred, amount in row.items():
                 change[truth][pred] += sign * amount
     classes = after.order
-    if after.is_many:
+    if len(classes) > ANNOTATED_CLASSES:
         errors = [
             (abs(n), truth, pred)
             for truth, row in change.items()
@@ -179,9 +179,7 @@ def overview(view: View, words: Words) -> Canvas:
 
 
 def most_confused(view: View) -> list[str]:
-    two_true = [view.order[:2]] if view.record.task == "binary" else []
-    named = [error[1:2] if two_true else error[:2] for error in view.confusions[:2000]]
-    return _first_classes([*two_true, *named], view.order)
+    return _first_classes([error[:2] for error in view.confusions[:2000]], view.order)
 
 
 def _first_classes(pairs: Sequence[Sequence[str]], every: Sequence[str]) -> list[str]:
