@@ -15,7 +15,9 @@ from support import DOGS, ROOT, counted, pdf_pages, refusal, words
 import reportgen
 from reportgen.metrics.catalogue import DIRECTIONS
 from reportgen.render import numbers
+from reportgen.render.environment import environment
 from reportgen.render.names import shortened
+from reportgen.render.page import Page, Pass
 
 MARGIN = 18 * 72 / 25.4
 
@@ -27,14 +29,12 @@ def definitions(page):
 
 @pytest.mark.parametrize("key", DIRECTIONS)
 def test_every_metric_has_a_whole_term(key):
-    template = (ROOT / f"templates/terms/{key}.html").read_text(encoding="utf-8")
-    assert set(re.findall(r"{% block (\w+) %}", template)) >= {
-        "name",
-        "question",
-        "formula",
-        "worked",
-        "caution",
-    }
+    record = next(one for one in (report_for(task).record for task in TASKS) if key in one.metrics)
+    page = Page(Pass(environment(None), record, "html", {}, {}))
+    assert all(
+        page.part(key, part) for part in ("name", "question", "formula", "worked", "caution")
+    )
+    assert page.value(key, record.metrics[key]) in page.part(key, "worked")
 
 
 def test_the_tasks_between_them_use_every_term():
@@ -141,7 +141,7 @@ def test_the_summary_stays_on_one_page_however_much_it_holds():
         (1, "100%"),
         (0.00004, "0.004%"),
         (0.0625, "6.3%"),
-        (1 - 1e-11, ">99.9999999%"),
+        (1 - 1e-11, ">99.99999%"),
         (-0.0, "0%"),
     ],
 )

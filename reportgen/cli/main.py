@@ -53,7 +53,7 @@ def _root(
 
 
 def _inputs(help: str) -> Any:
-    return typer.Argument(help=help, metavar="INPUT...", show_default=False, readable=False)
+    return typer.Argument(help=help, metavar="INPUT", show_default=False, readable=False)
 
 
 @app.command(

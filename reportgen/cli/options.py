@@ -33,7 +33,7 @@ def _parameter(name: str, option: Option) -> inspect.Parameter:
     declared = typer.Option(
         *flags,
         help=option.help + (f" One of: {', '.join(choices)}." if len(choices) > 1 else ""),
-        metavar="CHOICE" if len(choices) > 1 else option.metavar or None,
+        metavar="CHOICE" if len(choices) > 1 else option.metavar or " ",
         rich_help_panel=option.group,
         show_default=False,
         autocompletion=(lambda: choices) if len(choices) > 1 else None,

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 MINUS = "−"
-_MOST_DECIMALS = 7
+_MOST_DECIMALS = 5
 _NUDGE = 1 + 1e-12  # so that a half rounds up, as people round it
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Subject = Evaluation | Comparison | ClassSet
 _NAME_IN_PROSE, _LONG_WORD = 44, 12
 _READS_AS_PROSE = re.compile(
-    r"[-+.,\d]+|[a-z]{1,2}|yes|true|false|none|other|all|one|positive|negative|right|wrong",
+    r"[-+.,\d]+|(\S+ ){3,}\S+|[a-z]{1,2}|yes|true|false|none|other|all|one|positive|negative|right|wrong",
 )
 
 
@@ -118,7 +118,7 @@ class Page:
         return Markup(f"{start}{escape(printable(label))}</bdi>")
 
     def name(self, label: str) -> Markup:
-        """The same for a sentence: in quotes if it would read as a number or as a word of ours."""
+        """The same for a sentence: in quotes if it would read as a number or as our own words."""
         bare = self.bare_name(label)
         return Markup("“{}”").format(bare) if _READS_AS_PROSE.fullmatch(label) else bare
 
