@@ -17,6 +17,7 @@ import reportgen
 from reportgen.saved import json_schema
 
 FIXTURES = ROOT / "tests/records/format-1"
+PUBLISHED_SCHEMA = json.loads((ROOT / "docs/record.schema.json").read_text(encoding="utf-8"))
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -38,16 +39,20 @@ def test_a_saved_record_renders_the_same_bytes(task):
 @pytest.mark.parametrize("task", TASKS)
 def test_format_1_opens_whole(task):
     stored = json.loads((FIXTURES / f"{task}.json").read_text(encoding="utf-8"))
-    jsonschema.validate(stored, json_schema())
+    jsonschema.validate(stored, PUBLISHED_SCHEMA)
     report = reportgen.from_record(FIXTURES / f"{task}.json")
     assert json.loads(report.to_json()) == stored
     assert all("</main>" in report.to_html(layout) for layout in layouts_for(task))
 
 
-def test_the_published_schema_is_that_of_the_types():
-    assert (
-        json.loads((ROOT / "docs/record.schema.json").read_text(encoding="utf-8")) == json_schema()
-    )
+def test_the_published_schema_has_the_fields_of_the_types():
+    def fields(schema):  # the rest of its wording varies with msgspec's version
+        return {
+            name: (list(one["properties"]), one["required"])
+            for name, one in schema["$defs"].items()
+        }
+
+    assert fields(PUBLISHED_SCHEMA) == fields(json_schema())
 
 
 def test_a_pdf_carries_its_record_and_renders_again(dogs):

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
 Subject = Evaluation | Comparison | ClassSet
 _NAME_IN_PROSE, _LONG_WORD = 44, 12
 _READS_AS_PROSE = re.compile(
-    r"[-+.,\d]+|(\S+ ){3,}\S+|[a-z]{1,2}|yes|true|false|none|other|all|one|positive|negative|right|wrong",
+    r"[-+.,\d]+|(\S+ ){3,}\S+|[a-z]{1,2}"
+    r"|yes|true|false|none|other|all|one|positive|negative|right|wrong",
 )
 
 
