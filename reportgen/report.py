@@ -4,6 +4,7 @@ import html
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
@@ -128,12 +129,18 @@ class _Saved(Generic[R]):
             'style="width:100%;height:720px;border:1px solid #d5dae1;resize:vertical"></iframe>'
         ).replace("href=&quot;#", "href=&quot;about:srcdoc#")
 
-    @contextmanager
-    def _rendering(self) -> Iterator["Renderer"]:
+    def __getstate__(self) -> dict[str, object]:
+        # Drawn figures cannot be pickled, and are quickly drawn again.
+        return {key: value for key, value in vars(self).items() if key != "_renderer"}
+
+    @cached_property
+    def _renderer(self) -> "Renderer":
         from reportgen.render.renderer import Renderer
 
-        if "_renderer" not in vars(self):
-            self._renderer = Renderer(self.record, self._spec.templates, self._spec.archive)
+        return Renderer(self.record, self._spec.templates, self._spec.archive)
+
+    @contextmanager
+    def _rendering(self) -> Iterator["Renderer"]:
         try:
             yield self._renderer
         # A saved record can be valid in form and still lack what its own parts refer to.

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -47,3 +48,8 @@ def test_it_prints_nothing_and_neither_changes_nor_follows_global_state(capfd, d
         assert dogs.to_html() == plain
         assert (matplotlib.rcParams.copy(), logging.getLogger().handlers) == before
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_report_can_come_back_from_another_process(dogs):
+    page = dogs.to_html()
+    assert pickle.loads(pickle.dumps(dogs)).to_html() == page

@@ -78,7 +78,7 @@ def test_values_agree_with_scikit_learn(rows, unit):
     for key, expected in oracle(truth, pred, weight or [1] * len(truth)).items():
         assert_same(report.metrics[key], expected)
     expected = sk.precision_recall_fscore_support(
-        truth, pred, sample_weight=weight, zero_division=np.nan
+        truth, pred, average=None, sample_weight=weight, zero_division=np.nan
     )
     tables = sk.multilabel_confusion_matrix(truth, pred, sample_weight=weight)
     for at, result in enumerate(report.record.per_class.values()):

@@ -66,12 +66,18 @@ class SparkTable(Table):
                 yield pa.record_batch({"counts": pa.array([pickle.dumps(result)], pa.binary())})
 
         needed = self._select(list(dict.fromkeys(column for use in uses for column in use.columns)))
-        for row in needed.mapInArrow(count_partition, "counts binary").collect():
-            result = pickle.loads(row.counts)
-            if isinstance(result, ReportgenError):
-                raise result
-            if result is not None:
-                yield result
+        # Count all partitions at once, then fetch them one by one, so the driver never holds all.
+        counted = needed.mapInArrow(count_partition, "counts binary").cache()
+        try:
+            counted.count()
+            for row in counted.toLocalIterator(prefetchPartitions=True):
+                result = pickle.loads(row.counts)
+                if isinstance(result, ReportgenError):
+                    raise result
+                if result is not None:
+                    yield result
+        finally:
+            counted.unpersist()
 
     def _select(self, names: Sequence[str]) -> Any:
         return self._frame.select([self._columns[name].alias(name) for name in names])
