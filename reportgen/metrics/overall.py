@@ -10,6 +10,7 @@ from reportgen.metrics.metric import SINGLE_LABEL, Fraction, Metric, signed
 from reportgen.metrics.per_class import F1, PRECISION, RECALL
 
 _MULTILABEL = ("multilabel",)
+_SAMPLES_TO_SEE_A_CLASS = 25
 
 
 def _averages(of: Metric) -> tuple[Metric, ...]:
@@ -37,9 +38,14 @@ def _averages(of: Metric) -> tuple[Metric, ...]:
 
 
 def _counts_anyway(of: Metric, m: Margins) -> Array:
-    """The defined terms, and stray answers: those stay 0 however large the sample is."""
-    is_true = m.support > 0
-    return np.asarray(is_true & (of.formula(m)[1] > 0) | (~is_true & (m.task.sets is None)))
+    """The defined terms, and stray answers: those stay 0 however large the sample is.
+
+    In a small sample, a few classes that are never true may be real ones that it missed.
+    """
+    is_true, classes = m.support > 0, m.occurs.sum()
+    is_small = m.cells.n.sum() < _SAMPLES_TO_SEE_A_CLASS * classes and classes <= 2 * is_true.sum()
+    are_strays = m.task.sets is None and not is_small
+    return np.asarray(np.where(is_true, of.formula(m)[1] > 0, are_strays))
 
 
 def _balanced_accuracy(m: Margins) -> Fraction:
