@@ -50,11 +50,11 @@ def run_once(command, limit):
     return json.loads(done.stdout)
 
 
-def side_by_side(commands, runs, limit=60):
-    """Medians, taking turns so that all meet the same machine. What takes over 15 s runs once."""
+def side_by_side(commands, runs, limit=30):
+    """Medians, taking turns so that all meet the same machine. What takes over 8 s runs once."""
     results = [[] for _ in commands]
     for _ in range(runs):
         for command, own in zip(commands, results, strict=True):
-            if not own or own[0][0] < 15:
+            if not own or own[0][0] < 8:
                 own.append(run_once(command, limit))
     return [Timing(*map(statistics.median, zip(*own, strict=True)), limit) for own in results]

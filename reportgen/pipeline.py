@@ -158,6 +158,7 @@ def _settled(plan: Plan, progress: Progress | None) -> Settled:
     counts = add_up(count_remotely(plan, cuts) if count_remotely else tallies(), plan.check_limits)
     if counts is None:
         raise ReportgenError(f"{plan.name()}: there is a header but no rows.")
+    plan.start_fingerprints()
     return settle_with_scores(counts, plan)
 
 

@@ -1,6 +1,7 @@
 """A plan for reading: which tables, which columns in which roles, and how rows are lined up."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
@@ -47,6 +48,7 @@ class Plan:
     class_order: list[str] = field(default_factory=list)
     counted: Columns | None = None
     unmatched: int = 0
+    _sources: dict[Table, Future[Source]] = field(default_factory=dict)
 
     @property
     def uses(self) -> dict[str, Use]:
@@ -73,10 +75,20 @@ class Plan:
         shares = [table.share_read for part in self.parts for table in part.tables]
         return sum(shares) / len(shares) if shares else 1.0
 
+    def start_fingerprints(self) -> None:
+        """Hash the files on another core, while the counts are analysed."""
+        pool = ThreadPoolExecutor(1)
+        self._sources = {
+            table: pool.submit(table.source) for part in self.parts for table in part.tables
+        }
+        pool.shutdown(wait=False)
+
     def sources(self, model: int) -> list[Source]:
         roles = {"truth:0" if self.spec.truth_file else "", f"pred:{model}", f"score:{model}"}
         own = [part for part in self.parts if roles & {use.role for use in part.uses}]
-        found = [table.source() for part in own or self.parts for table in part.tables]
+        found = [
+            self._sources[table].result() for part in own or self.parts for table in part.tables
+        ]
         return found or [Source("cells", "")]
 
     def check_limits(self, counts: Counts) -> None:

@@ -1,7 +1,8 @@
 """Scores of two groups, sorted once, and the areas under their curves."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from reportgen.arrays import Array
 from reportgen.metrics.margins import Outcomes
 
 Amounts = dict[str, Array]  # each row's n, w and w2; empty if all are 1
+_WORTH_TWO_CORES = 200_000
 
 
 class Side:
@@ -64,8 +66,10 @@ class Ranking:
     """
 
     def __init__(self, scores: Array, is_positive: Array, amounts: Amounts) -> None:
-        self.positives = Side(scores, amounts, is_positive)
-        self.negatives = Side(scores, amounts, ~is_positive)
+        side_of, groups = partial(Side, scores, amounts), (is_positive, ~is_positive)
+        with ThreadPoolExecutor(2) as pool:
+            each = pool.map if len(scores) > _WORTH_TWO_CORES else map
+            self.positives, self.negatives = each(side_of, groups)
 
     def outcomes(self, cuts: Array) -> Outcomes:
         return self._outcomes(self.positives.at_least(cuts), self.negatives.at_least(cuts))
