@@ -58,8 +58,19 @@ def write(document: Any, date: datetime.date, record: bytes | None, archive: boo
             )
             document.metadata.attachments = [attachment]
         return bytes(
-            document.write_pdf(pdf_variant="pdf/a-3a" if archive else "pdf/ua-1", pdf_tags=True)
+            document.write_pdf(
+                pdf_variant="pdf/a-3a" if archive else "pdf/ua-1",
+                pdf_tags=True,
+                finisher=_without_interpolation,
+            )
         )
+
+
+def _without_interpolation(document: Any, pdf: Any) -> None:
+    """PDF/A forbids it, and WeasyPrint leaves it on for colour emoji."""
+    for part in pdf.objects:
+        if "Interpolate" in getattr(part, "extra", {}):
+            part.extra["Interpolate"] = "false"
 
 
 @contextlib.contextmanager
