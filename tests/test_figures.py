@@ -1,0 +1,248 @@
+"""What each kind of figure draws: which count is in which cell, and which value on which axis."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+from drawings import BLUE, INK, MUTED, ORANGE, Drawing
+from scipy.stats import binomtest
+from sklearn.calibration import calibration_curve
+from sklearn.metrics import precision_recall_curve, roc_curve
+from support import binary_scores, counted
+
+import reportgen
+from reportgen.render.figures.gallery import KINDS
+
+CLOSE = 0.002
+TWO = {("sick", "sick"): 11, ("sick", "well"): 7, ("well", "sick"): 3, ("well", "well"): 29}
+THREE = {("ant", "ant"): 9, ("ant", "bee"): 4, ("bee", "bee"): 7, ("bee", "cat"): 2}
+THREE |= {("cat", "ant"): 1, ("cat", "cat"): 5}
+ANIMALS = ["ant", "bee", "cat"]
+TRUTH, SCORE = binary_scores(60, seed=3, signal=1.0)
+
+
+def drawn(cells, name, **options):
+    counted(cells, figures="figures", **options)
+    return Drawing(name)
+
+
+def scored(name):
+    reportgen.evaluate(truth=TRUTH, score=SCORE, figures="figures")
+    return Drawing(name)
+
+
+def holds(points, wanted):
+    """Whether each wanted point is among the points."""
+    gaps = np.abs(np.asarray(points)[None] - np.asarray(wanted)[:, None]).max(axis=2)
+    return bool((gaps.min(axis=1) < CLOSE).all())
+
+
+def test_every_kind_of_figure_has_a_test():
+    assert [kind for kind in KINDS if f"test_{kind}" not in globals()] == []
+
+
+def test_four_cells():
+    figure = drawn(TWO, "matrix", positive="sick")
+    assert not figure.text("Truth").upright
+    assert figure.text("Predicted").upright
+    assert figure.table(["sick", "well"], ["sick", "well"]) == {
+        ("sick", "sick"): ("11", "blue"),
+        ("sick", "well"): ("7", "orange"),
+        ("well", "sick"): ("3", "orange"),
+        ("well", "well"): ("29", "blue"),
+    }
+    names = ["✓ true positives", "✗ false negatives", "✗ false positives", "✓ true negatives"]
+    for name, count in zip(names, TWO.values(), strict=True):
+        words, number = figure.text(name), figure.text(str(count))
+        assert abs(words.x - number.x) < 10
+        assert 0 < words.y - number.y < 25
+    assert abs(figure.text("18").y - figure.text("11").y) < 10
+    assert abs(figure.text("14").x - figure.text("11").x) < 10
+
+
+@pytest.mark.parametrize(("side", "partner"), [("row", "7"), ("column", "3")])
+def test_a_handout_outlines_the_cells_of_recall_and_precision(side, partner):
+    figure = drawn(TWO, f"matrix-{side}", positive="sick", layout="handout")
+    (outline,) = figure.lines(INK)
+    inside = [
+        text.text
+        for text in figure.texts
+        if text.text.isdigit()
+        and (outline.min(axis=0) < (text.x, text.y)).all()
+        and (outline.max(axis=0) > (text.x, text.y)).all()
+    ]
+    assert inside == ["11", partner]
+
+
+def test_matrix():
+    figure = drawn(THREE, "matrix")
+    assert not figure.text("Truth").upright
+    assert figure.table(ANIMALS, ANIMALS) == {
+        (truth, pred): (str(count), "blue" if truth == pred else "orange")
+        for (truth, pred), count in THREE.items()
+    }
+    assert abs(figure.text("13").y - figure.text("4").y) < 2
+    assert abs(figure.text("11").x - figure.text("4").x) < 2
+
+
+def test_difference_matrix():
+    truth = ["ant"] * 5 + ["bee"] * 5 + ["cat"]
+    old, new = ["bee"] * 3 + truth[3:], [*truth[:8], "cat", "cat", "cat"]
+    reportgen.compare({"old": old, "new": new}, truth=truth, figures="figures")
+    assert Drawing("difference-matrix-1").table(ANIMALS, ANIMALS) == {
+        ("ant", "ant"): ("+3", "blue"),
+        ("ant", "bee"): ("−3", "blue"),
+        ("bee", "bee"): ("−2", "orange"),
+        ("bee", "cat"): ("+2", "orange"),
+    }
+
+
+def test_overview():
+    cells = {(label, label): 9 for label in range(30)} | {(0, 1): 6}
+    figure = drawn(cells, "matrix-overview")
+    assert not figure.text("Truth").upright
+    red, blue = figure.image[..., 0], figure.image[..., 2]
+    assert np.array_equal(blue > red, np.eye(30, dtype=bool))
+    # The confused pair comes first, and the paler of its two blue cells is the class that erred.
+    erring = int(red[1, 1] > red[0, 0])
+    assert np.argwhere(red > blue).tolist() == [[erring, 1 - erring]]
+
+
+@pytest.mark.parametrize(
+    ("metric", "shares"),
+    [("recall", [(9, 13), (7, 9), (5, 6)]), ("precision", [(9, 10), (7, 11), (5, 7)])],
+)
+def test_dots(metric, shares):
+    figure = drawn(THREE, f"class-{metric}")
+    assert figure.text(f"{metric.capitalize()}, with 95% interval")
+    rows = zip(ANIMALS, shares, figure.dots(BLUE), figure.lines(BLUE), strict=True)
+    for name, (hits, n), dot, whisker in rows:
+        assert abs(figure.text(name).y - dot[1]) < 1
+        interval = binomtest(hits, n).proportion_ci(method="wilson")
+        assert figure.values([dot, *whisker], 0) == pytest.approx([hits / n, *interval], abs=CLOSE)
+
+
+def test_the_dots_of_slices_show_each_rate_against_the_whole():
+    cells = {(1, 1, "east"): 30, (1, 0, "east"): 10, (0, 0, "east"): 40}
+    cells |= {(1, 1, "west"): 9, (1, 0, "west"): 1, (0, 1, "west"): 5, (0, 0, "west"): 5}
+    figure = drawn(cells, "slices-1-fnr")
+    assert figure.text("east").y < figure.text("west").y
+    assert figure.values(figure.dots(BLUE), 0) == pytest.approx([0.25, 0.1], abs=CLOSE)
+    assert figure.values(figure.dots("#ffffff"), 0) == pytest.approx([0.1], abs=CLOSE)
+    assert figure.values(figure.lines(INK)[0], 0) == pytest.approx([0.22, 0.22], abs=CLOSE)
+
+
+def test_spread():
+    cells = {(label, label): 6 for label in range(25)} | {(0, 1): 4, (2, 1): 2}
+    figure = drawn(cells, "class-spread")
+    assert figure.titles() == ("Recall", "Precision")
+    expected = [(0.6, 1), (0.75, 1), (1, 0.5), (1, 1)]
+    assert figure.values(figure.dots(BLUE)) == pytest.approx(np.array(expected), abs=CLOSE)
+
+
+def test_steps():
+    figure = drawn({(1, 1): 4, (1, 3): 3, (2, 2): 2, (3, 2): 1}, "ordinal-steps", ordinal=True)
+    assert figure.titles() == ("Steps from the true grade", "Share of samples")
+    for colour, expected in ((BLUE, [(0, 0.6)]), (ORANGE, [(-1, 0.1), (2, 0.3)])):
+        tops = [figure.values(box[:2]).mean(axis=0) for box in figure.boxes(colour)]
+        assert np.array(tops) == pytest.approx(np.array(expected), abs=CLOSE)
+
+
+def at_the_cut(cut):
+    said = cut <= SCORE
+    return TRUTH[said].mean(), said[TRUTH == 1].mean(), said[TRUTH == 0].mean()
+
+
+def test_roc():
+    figure = scored("roc")
+    assert figure.titles() == ("False positive rate", "Recall")
+    expected = np.column_stack(roc_curve(TRUTH, SCORE, drop_intermediate=False)[:2])
+    assert figure.values(figure.lines(BLUE)[0]) == pytest.approx(expected, abs=CLOSE)
+    _, recall, fpr = at_the_cut(0.5)
+    assert holds(figure.values(figure.dots(INK)), [(fpr, recall)])
+
+
+def test_precision_recall():
+    figure = scored("precision-recall")
+    assert figure.titles() == ("Recall", "Precision")
+    precision, recall, _ = precision_recall_curve(TRUTH, SCORE)
+    assert holds(figure.values(figure.lines(BLUE)[0]), np.column_stack([recall, precision])[:-1])
+    assert holds(figure.values(figure.dots(INK)), [at_the_cut(0.5)[1::-1]])
+    assert figure.values(figure.lines(MUTED)[0], 1) == pytest.approx(TRUTH.mean(), abs=0.01)
+
+
+def test_distribution():
+    figure = scored("score-distribution")
+    assert figure.titles() == ("Score", "Share of the class")
+    for label, colour in ((1, BLUE), (0, ORANGE)):
+        key, outline = figure.lines(colour)
+        name = min(figure.texts, key=lambda text: np.hypot(*(key[1] - (text.x, text.y))))
+        assert name.text == str(label)
+        counts, edges = np.histogram(SCORE[label == TRUTH], 20, (0, 1))
+        assert holds(figure.values(outline), np.column_stack([edges[1:], counts / counts.sum()]))
+
+
+def test_thresholds():
+    figure = scored("thresholds")
+    assert figure.titles() == ("Threshold", "Value")
+    precision, recall, cuts = precision_recall_curve(TRUTH, SCORE)
+    f1 = 2 * precision * recall / np.maximum(precision + recall, 1e-9)
+    series = {"Precision": (BLUE, precision), "Recall": (ORANGE, recall), "F1": (INK, f1)}
+    for name, (colour, rates) in series.items():
+        key, line = figure.lines(colour)
+        assert 0 < figure.text(name).x - key[1, 0] < 30
+        assert holds(figure.values(line), np.column_stack([cuts, rates[:-1]]))
+    assert figure.values(figure.lines(MUTED)[0], 0) == pytest.approx(0.5, abs=CLOSE)
+
+
+def test_reliability():
+    figure = scored("reliability")
+    assert figure.titles() == ("Stated probability", "Share that came true")
+    observed, stated = calibration_curve(TRUTH, SCORE, n_bins=10)
+    expected = np.column_stack([stated, observed])
+    assert figure.values(figure.dots(BLUE)) == pytest.approx(expected, abs=CLOSE)
+    sizes = np.histogram(SCORE, 10, (0, 1))[0]
+    bars = [figure.values(box, 1).max() for box in figure.boxes("#d9dee5")]
+    assert bars == pytest.approx(sizes[sizes > 0] / 60, abs=CLOSE)
+
+
+def test_handover():
+    confidence = np.linspace(0.99, 0.4, 20)
+    truth, right = np.arange(20) % 3, ~np.isin(np.arange(20), (4, 11, 15, 16, 19))
+    pred = np.where(right, truth, (truth + 1) % 3)
+    reportgen.evaluate(truth=truth, pred=pred, confidence=confidence, figures="figures")
+    figure = Drawing("handover")
+    assert figure.titles() == ("Share of samples answered", "Accuracy")
+    answered = np.arange(1, 21)
+    expected = np.column_stack([answered / 20, right.cumsum() / answered])[::-1]
+    assert figure.values(figure.lines(BLUE)[0]) == pytest.approx(expected, abs=CLOSE)
+
+
+def test_icons():
+    figure = drawn(TWO, "samples-all", positive="sick", layout="handout")
+    legend = figure.text("Found: 11").y
+    icons = [shape for shape in figure.shapes if shape.stroke != "#ffffff"]
+    names = {
+        (True, BLUE): "Found: 11",
+        (True, ORANGE): "Missed: 7",
+        (False, ORANGE): "False alarm: 3",
+        (False, BLUE): "Rightly ruled out: 29",
+    }
+    in_array = Counter(
+        (icon.is_dot, icon.stroke) for icon in icons if icon.points[0, 1] < legend - 5
+    )
+    assert in_array == dict(zip(names, TWO.values(), strict=True))
+    for key in (icon for icon in icons if icon.points[0, 1] > legend - 5):
+        after = [text for text in figure.texts if text.x > key.points[0, 0]]
+        assert min(after, key=lambda text: text.x).text == names[key.is_dot, key.stroke]
+
+
+def test_means():
+    figure = drawn(TWO, "harmonic-mean", positive="sick", layout="handout")
+    left, right = figure.lines(MUTED)[0][:, 0]
+    marks = [*figure.dots(BLUE)[:2], figure.lines(ORANGE)[0][0], figure.lines(INK)[0][0]]
+    expected = {"precision": 11 / 14, "recall": 11 / 18, "F1": 22 / 32}
+    expected["average"] = (11 / 14 + 11 / 18) / 2
+    places = [(x - left) / (right - left) for x, _ in marks]
+    assert places == pytest.approx(list(expected.values()), abs=CLOSE)
+    assert all(figure.text(f"{name} {value:.2f}") for name, value in expected.items())
