@@ -15,15 +15,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reportgen.analysis.differences import label_differences, score_differences
-from reportgen.analysis.label_estimates import LabelEstimates
 from reportgen.analysis.population import restate
-from reportgen.analysis.score_estimates import ScoreEstimates
-from reportgen.metrics.cells import Cells, LabelSets, Task
-from reportgen.metrics.per_class import FOR_EVERY_CLASS
-from reportgen.metrics.scored import Scored
+from reportgen.analysis.scores.calibration import describe_calibration
+from reportgen.inference.design import Design
+from reportgen.inference.differences import label_differences, score_differences
+from reportgen.inference.label_estimates import LabelEstimates
+from reportgen.inference.score_estimates import ScoreEstimates
+from reportgen.metrics.cells import Cells
+from reportgen.metrics.model_scores import ModelScores
+from reportgen.metrics.task import LabelSets, Task
+from reportgen.tally.amounts import Amounts
 
-LEVEL, POPULATION, LABELS = 0.95, 2_000_000, 4
+DESIGN, POPULATION, LABELS = Design(level=0.95, seed=0), 2_000_000, 4
 # How far the true class's evidence stands out, in standard deviations, for each kind of task.
 SIGNAL = {
     "weak": {"binary": 0.7, "ten": 1.5, "ordinal": 0.8, "multilabel": 1.5},
@@ -61,7 +64,7 @@ def draw(setting, n, random):
     shape = (LABELS, n) if multilabel else (n,)
     truth = random.choice(classes, shape, p=shares)
     weight = random.lognormal(0, 0.7, n) if setting.weighted else np.ones(n)
-    amounts = {"n": np.ones(n), "w": weight, "w2": weight**2}
+    amounts = Amounts.weighted(np.ones(n), weight)
     noise_shape = shape if setting.task in ("ordinal", "multilabel") else (classes, n)
     shared = random.normal(size=noise_shape)
     for strength in (signal, signal * 1.1):
@@ -86,17 +89,17 @@ def draw(setting, n, random):
                 task, scores, scored = Task(2, 1, 0), scores[1:], [1]
             elif setting.task == "ordinal":
                 task = Task(classes, grades=np.arange(classes, dtype=float))
-        cells = Cells(task, true, pred, *amounts.values())
-        used = amounts if setting.weighted else {}
-        yield cells, Scored(task, true, true == pred, scores, scored, used, not multilabel)
+        cells = Cells(task, true, pred, amounts)
+        used = amounts if setting.weighted else None
+        yield cells, ModelScores(task, true, true == pred, scores, scored, used, not multilabel)
 
 
 def figures(setting, n, random):
     """Every figure that a report would print with an interval, by name."""
     (cells, scored), (better_cells, better_scored) = draw(setting, n, random)
-    labels = LabelEstimates(cells.merged(), LEVEL, 0)
+    labels = LabelEstimates(DESIGN, cells.merged())
     scores, better = (
-        ScoreEstimates(one, LEVEL, 10, paired=True) for one in (scored, better_scored)
+        ScoreEstimates(DESIGN, one, 10, paired=True) for one in (scored, better_scored)
     )
     found = labels.overall() | scores.overall()
     if setting.task == "binary":
@@ -104,11 +107,12 @@ def figures(setting, n, random):
         if population:
             found |= {"precision at 1%": population.precision, "npv at 1%": population.npv}
     else:
-        found |= {f"{m.key} of one class": labels.shares(m)[1] for m in FOR_EVERY_CLASS}
+        found |= {f"{key} of one class": every[1] for key, every in labels.per_class().items()}
         found |= {f"{key} of one class": one for key, one in scores.per_class[1].items()}
-    if scores.calibration:
-        found |= {f"calibration bin|{one.low}": one.observed for one in scores.calibration[1].bins}
-    paired = label_differences(cells, better_cells, LEVEL, 0) | score_differences(scores, better)
+    if scores.bins:
+        bins = describe_calibration(DESIGN, scores.bins, 10).bins
+        found |= {f"calibration bin|{one.low}": one.observed for one in bins}
+    paired = label_differences(DESIGN, cells, better_cells) | score_differences(scores, better)
     found |= {f"difference in {key}": one for key, one in paired.items()}
     smallest = np.bincount(cells.truth * 100 + cells.pred)
     usable = {name: one for name, one in found.items() if one and one.low is not None}

@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from reportgen.options.checking import make_spec
 from reportgen.report import ComparisonReport, Report, Worksheets
-from reportgen.spec import make_spec
 
 Column = str | Iterable[Any]  # a column's name, or its values
 
@@ -27,7 +27,7 @@ def evaluate(
     nothing if the columns are passed as arrays. Raises ReportgenError for any fault in the input.
     """
     from reportgen import pipeline
-    from reportgen.array_options import take_arrays
+    from reportgen.load.arguments import take_arrays
 
     options |= {"truth": truth, "pred": pred, "score": score, "slices": slices}
     arrays = take_arrays(options, data)
@@ -43,7 +43,7 @@ def compare(models: Any, **options: Any) -> ComparisonReport:
     `pred` or `score`.
     """
     from reportgen import pipeline
-    from reportgen.array_options import as_tables, take_arrays
+    from reportgen.load.arguments import as_tables, take_arrays
 
     if isinstance(models, Mapping) and not isinstance(options.get("truth"), str | None):
         models = as_tables(models, options)
@@ -53,9 +53,9 @@ def compare(models: Any, **options: Any) -> ComparisonReport:
 
 def from_record(path: str | os.PathLike[str], **options: Any) -> Report | ComparisonReport:
     """Open a saved JSON record, or a review or summary PDF, which carries one."""
-    from reportgen import saved
+    from reportgen.reopen import open_report
 
-    return saved.open_report(path, make_spec("render", options)).delivered()
+    return open_report(path, make_spec("render", options)).delivered()
 
 
 def worksheets(**options: Any) -> Worksheets:

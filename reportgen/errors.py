@@ -22,7 +22,7 @@ class UsageError(ReportgenError):
 
 def printable(text: str) -> str:
     """Spell out the characters that could steer a terminal or break a document."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def quoted(value: object) -> str:

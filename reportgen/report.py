@@ -3,28 +3,25 @@
 import html
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 import msgspec
 
-from reportgen.errors import ReportgenError, UsageError
-from reportgen.flat_metrics import flat_metrics
-from reportgen.output import format_of, protect, write_whole
-from reportgen.record import (
-    NO_PREDICTION,
+from reportgen.errors import UsageError
+from reportgen.options.spec import Spec
+from reportgen.record.estimates import Estimate
+from reportgen.record.flat import flat_metrics
+from reportgen.record.types import (
     ClassSet,
     Comparison,
-    Difference,
-    Estimate,
     Evaluation,
     Finding,
     Gate,
     to_json,
 )
-from reportgen.spec import Spec
+from reportgen.render.files import format_of, protect, write_whole
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,14 +32,12 @@ R = TypeVar("R", Evaluation, Comparison)
 StrPath = str | os.PathLike[str]
 
 
-class _Saved(Generic[R]):
+class _Result(Generic[R]):
     """What a single report and a comparison share."""
 
-    def __init__(
-        self, record: R, spec: Spec, inputs: Sequence[Path], saved_as: Path | None = None
-    ) -> None:
+    def __init__(self, record: R, spec: Spec, inputs: Sequence[Path]) -> None:
         self.record: R = record
-        self._spec, self._inputs, self._saved_as = spec, inputs, saved_as
+        self._spec, self._inputs = spec, inputs
 
     @property
     def gates(self) -> list[Gate]:
@@ -60,14 +55,12 @@ class _Saved(Generic[R]):
         """Write .html, .pdf, .json or .md, by the path's ending. `archive` makes a PDF/A-3."""
         file = Path(path).expanduser()
         protect(self._inputs, [file])
-        with self._rendering() as renderer:
-            content = renderer.output(format_of(file), layout or self._spec.layout, archive)
+        content = self._renderer.output(format_of(file), layout or self._spec.layout, archive)
         write_whole(file, content)
         return file
 
     def to_html(self, layout: str | None = None) -> str:
-        with self._rendering() as renderer:
-            return renderer.output(".html", layout or self._spec.layout).decode()
+        return self._renderer.output(".html", layout or self._spec.layout).decode()
 
     def to_json(self) -> str:
         return to_json(self.record).decode()
@@ -87,28 +80,27 @@ class _Saved(Generic[R]):
 
     def deliver(self) -> Iterator[Path]:
         """Write what the options ask for, yielding each file once it is whole."""
-        spec = self._spec
-        with self._rendering() as renderer:
-            # PDFs go last: if Pango is missing, everything else is still written.
-            early = {
-                path: renderer.output(format_of(path), spec.layout)
-                for path in spec.output
-                if format_of(path) != ".pdf"
+        spec, renderer = self._spec, self._renderer
+        # PDFs go last: if Pango is missing, everything else is still written.
+        pdfs = [path for path in spec.output if format_of(path) == ".pdf"]
+        early = {
+            path: renderer.output(format_of(path), spec.layout)
+            for path in spec.output
+            if path not in pdfs
+        }
+        if spec.metrics:
+            early[spec.metrics] = (
+                msgspec.json.format(msgspec.json.encode(self.flat_metrics())) + b"\n"
+            )
+        if spec.figures:
+            early |= {
+                spec.figures / name: drawn for name, drawn in renderer.figures(spec.layout).items()
             }
-            if spec.metrics:
-                early[spec.metrics] = (
-                    msgspec.json.format(msgspec.json.encode(self.flat_metrics())) + b"\n"
-                )
-            if spec.figures:
-                early |= {
-                    spec.figures / name: drawn
-                    for name, drawn in renderer.figures(spec.layout).items()
-                }
-            protect(self._inputs, early)
-            for path, content in early.items():
-                write_whole(path, content)
-                yield path
-        yield from (self.save(path) for path in spec.output if format_of(path) == ".pdf")
+        protect(self._inputs, early)
+        for path, content in early.items():
+            write_whole(path, content)
+            yield path
+        yield from map(self.save, pdfs)
         if spec.mlflow or spec.mlflow_run:
             self.log_to_mlflow()
 
@@ -119,8 +111,7 @@ class _Saved(Generic[R]):
         return self
 
     def __repr__(self) -> str:
-        with self._rendering() as renderer:
-            return renderer.terminal().rstrip()
+        return self._renderer.terminal().rstrip()
 
     def _repr_html_(self) -> str:
         # A sandboxed frame keeps the notebook's styles out and the report's in.
@@ -139,20 +130,8 @@ class _Saved(Generic[R]):
 
         return Renderer(self.record, self._spec.templates, self._spec.archive)
 
-    @contextmanager
-    def _rendering(self) -> Iterator["Renderer"]:
-        try:
-            yield self._renderer
-        # A saved record can be valid in form and still lack what its own parts refer to.
-        except Exception as error:
-            if self._saved_as is None or isinstance(error, ReportgenError):
-                raise
-            raise ReportgenError(
-                f"{self._saved_as} is damaged: its parts do not fit together ({error})."
-            ) from error
 
-
-class Report(_Saved[Evaluation]):
+class Report(_Result[Evaluation]):
     """One model's evaluation. `record` holds everything, as described in docs/record.md."""
 
     @property
@@ -167,58 +146,41 @@ class Report(_Saved[Evaluation]):
     @property
     def confusion_matrix(self) -> "pd.DataFrame":
         """Truth on rows. A last column named '' holds samples with no valid prediction, if any."""
-        import pandas as pd
+        from reportgen.record import frames
 
-        record = self.record
-        if record.task == "multilabel":
-            return self.per_class[["tp", "fp", "fn", "tn"]]
-        unanswered = [NO_PREDICTION] * any(NO_PREDICTION in row for row in record.matrix.values())
-        table = pd.DataFrame.from_dict(record.matrix, orient="index")
-        table = table.reindex(index=record.labels, columns=[*record.labels, *unanswered]).fillna(0)
-        return table.astype(float if record.effective_n else int).rename_axis(
-            index="truth", columns="predicted"
-        )
+        return frames.confusion_matrix(self.record)
 
     @property
     def per_class(self) -> "pd.DataFrame":
         """A row for each class, with counts, metrics and the ends of their intervals."""
-        import pandas as pd
+        from reportgen.record import frames
 
-        rows = {
-            label: _flat_row(msgspec.structs.asdict(one))
-            for label, one in self.record.per_class.items()
-        }
-        return pd.DataFrame.from_dict(rows, orient="index").rename_axis("class")
+        return frames.per_class(self.record)
 
     @property
     def slices(self) -> "pd.DataFrame":
         """A row for each slice."""
-        import pandas as pd
+        from reportgen.record import frames
 
-        rows = [
-            {"column": one.column, "value": one.value, "n": one.n} | _flat_row(one.metrics)
-            for one in self.record.slices
-        ]
-        return pd.DataFrame(rows)
+        return frames.slices(self.record)
 
 
-class ComparisonReport(_Saved[Comparison]):
+class ComparisonReport(_Result[Comparison]):
     """Several models on the same rows. The first is the baseline."""
 
     @property
     def models(self) -> dict[str, Report]:
         return {
-            name: Report(one, Spec(templates=self._spec.templates), self._inputs)
-            for name, one in self.record.models.items()
+            name: Report(model, Spec(templates=self._spec.templates), self._inputs)
+            for name, model in self.record.models.items()
         }
 
     @property
     def differences(self) -> "pd.DataFrame":
         """A row for each model and metric: model minus baseline, with its interval and p-value."""
-        import pandas as pd
+        from reportgen.record import frames
 
-        rows = map(msgspec.structs.astuple, self.record.differences)
-        return pd.DataFrame(rows, columns=list(Difference.__struct_fields__))
+        return frames.differences(self.record)
 
 
 class Worksheets:
@@ -253,14 +215,3 @@ class Worksheets:
 
     def __repr__(self) -> str:
         return f"<Worksheets: {len(self.class_set.exercises)} variants, seed {self.class_set.seed}>"
-
-
-def _flat_row(values: Mapping[str, object]) -> dict[str, object]:
-    row: dict[str, object] = {}
-    for key, value in values.items():
-        if isinstance(value, Estimate):
-            ends = {key: value.value, f"{key}_low": value.low, f"{key}_high": value.high}
-            row |= {name: float("nan") if end is None else end for name, end in ends.items()}
-        elif value is not None:
-            row[key] = value
-    return row

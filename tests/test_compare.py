@@ -9,7 +9,7 @@ from statsmodels.stats.multitest import multipletests
 from support import binary_scores, refusal, words, write
 
 import reportgen
-from reportgen.stats.significance import higher_share, holm
+from reportgen.inference.significance import higher_share, holm
 
 TRUTH = np.arange(100) % 2
 OLD = np.where(np.arange(100) < 20, 1 - TRUTH, TRUTH)

@@ -12,9 +12,11 @@ from sklearn.metrics import roc_auc_score
 from support import SAMPLES, binary_scores, record_of
 
 import reportgen
-from reportgen.arrays import group, strings
-from reportgen.columns import Coded, Columns
+from reportgen.arrays import group
+from reportgen.arrow import strings
 from reportgen.tally.batches import tally
+from reportgen.tally.columns import Coded, Columns
+from reportgen.tally.roles import TRUTH, Role
 
 
 def in_batches(columns, size):
@@ -40,15 +42,15 @@ def test_batch_size_changes_nothing(size):
 
 def test_counts_add():
     def counts(truth, pred):
-        texts = {"truth:0": truth, "pred:0": pred}
+        texts = {TRUTH: truth, Role("pred"): pred}
         return tally(
             Columns({role: Coded(np.arange(len(one)), strings(one)) for role, one in texts.items()})
         )
 
     cells = (counts("ab", "aa") + counts("bc", "ac")).cells
     found = {
-        (cells.texts["truth:0"][at], cells.texts["pred:0"][at]): n
-        for at, n in enumerate(cells.numbers["n"])
+        (cells.texts[TRUTH][at], cells.texts[Role("pred")][at]): n
+        for at, n in enumerate(cells.amounts.samples)
     }
     assert found == {("a", "a"): 1, ("b", "a"): 2, ("c", "c"): 1}
 
@@ -79,7 +81,7 @@ def test_binned_scores_keep_the_area_within_the_stated_bound(monkeypatch, scale)
     truth, score = binary_scores(60_000)
     columns = {"truth": truth, "score": score * scale}
     exact = reportgen.evaluate(columns, threshold=0.3 * scale).record
-    for module in ("reportgen.counts", "reportgen.tally.batches"):
+    for module in ("reportgen.tally.counts", "reportgen.tally.batches"):
         monkeypatch.setattr(f"{module}.EXACT_SCORES", 10_000)
     reports = [
         reportgen.evaluate(in_batches(columns, size), threshold=0.3 * scale)

@@ -17,7 +17,7 @@ import pytest
 from support import DOGS, DOGS_MATRIX, ROOT, SAMPLES, write
 
 import reportgen
-from reportgen.metrics.catalogue import DIRECTIONS
+from reportgen.metrics.catalogue import METRICS
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"(?:`([\w/.]+)`:\n\n)?```(\w+)\n(.*?)```", re.S)
@@ -110,6 +110,6 @@ def test_links_lead_somewhere(page):
 
 def test_every_finding_and_metric_is_documented():
     text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    keys = [re.sub("^(macro|weighted)_", "", key) for key in DIRECTIONS]
+    keys = [re.sub("^(macro|weighted)_", "", key) for key in METRICS]
     keys += [path.stem for path in (ROOT / "templates/findings").iterdir()]
     assert [key for key in keys if f"`{key}`" not in text] == []

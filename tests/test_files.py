@@ -20,7 +20,7 @@ from hypothesis import strategies as st
 from support import DOGS, DOGS_MATRIX, DOGS_ROWS, SAMPLES, record_of, refusal, run, write
 
 import reportgen
-from reportgen.load import limits
+from reportgen.tally import limits
 
 CLEAN = DOGS.read_text()
 BODY = CLEAN.partition("\n")[2]

@@ -11,7 +11,7 @@ from statsmodels.stats.proportion import proportion_confint
 from support import counted
 
 import reportgen
-from reportgen.metrics.catalogue import DIRECTIONS
+from reportgen.metrics.catalogue import METRICS
 
 rows = st.integers(2, 5).flatmap(
     lambda classes: st.lists(
@@ -225,7 +225,7 @@ def test_multilabel_agrees_with_scikit_learn(seed, labels, weighted):
         )
         for key, value in zip(("precision", "recall", "f1"), expected, strict=False):
             assert_same(found[f"{average}_{key}"], value)
-    assert found.keys() <= DIRECTIONS.keys()
+    assert found.keys() <= METRICS.keys()
 
 
 def test_stray_answers_do_not_open_a_macro_interval_wide():

@@ -13,11 +13,12 @@ from datasets import EVERY, LAYOUTS, MARKUP, TASKS, UNTEACHABLE, layouts_for, re
 from support import DOGS, ROOT, counted, pdf_pages, refusal, words
 
 import reportgen
-from reportgen.metrics.catalogue import DIRECTIONS
+from reportgen.metrics.catalogue import METRICS
 from reportgen.render import numbers
 from reportgen.render.environment import environment
 from reportgen.render.names import shortened
 from reportgen.render.page import Page, Pass
+from reportgen.render.views.subject import SubjectView
 
 MARGIN = 18 * 72 / 25.4
 
@@ -27,10 +28,10 @@ def definitions(page):
     return {key: words(body) for key, body in found}
 
 
-@pytest.mark.parametrize("key", DIRECTIONS)
+@pytest.mark.parametrize("key", METRICS)
 def test_every_metric_has_a_whole_term(key):
     record = next(one for one in (report_for(task).record for task in TASKS) if key in one.metrics)
-    page = Page(Pass(environment(None), record, "html", {}, {}))
+    page = Page(Pass(environment(None), SubjectView(record)), record)
     assert all(
         page.part(key, part) for part in ("name", "question", "formula", "worked", "caution")
     )
@@ -41,6 +42,12 @@ def test_the_tasks_between_them_use_every_term():
     pages = [report_for(name).to_html() for name in TASKS]
     used = {key for page in pages for key in definitions(page)}
     assert used == {path.stem for path in (ROOT / "templates/terms").iterdir()}
+
+
+def test_templates_can_be_read_where_they_stand():
+    files = [file for file in (ROOT / "templates").rglob("*.*") if file.suffix != ".pyc"]
+    lines = [(file.name, line) for file in files for line in file.read_text("utf-8").splitlines()]
+    assert [(name, line) for name, line in lines if len(line) > 100 or "{% do " in line] == []
 
 
 def test_terms_are_worked_with_the_datas_numbers(dogs):

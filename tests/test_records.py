@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import subprocess
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import jsonschema
@@ -11,10 +13,10 @@ import pypdf
 import pytest
 from datasets import TASKS, layouts_for, report_for
 from PIL import Image
-from support import DOGS, ROOT, counted, refusal, write
+from support import DOGS, ROOT, counted, refusal, words, write
 
 import reportgen
-from reportgen.saved import json_schema
+from reportgen.record.opening import json_schema
 
 FIXTURES = ROOT / "tests/records/format-1"
 PUBLISHED_SCHEMA = json.loads((ROOT / "docs/record.schema.json").read_text(encoding="utf-8"))
@@ -36,13 +38,46 @@ def test_a_saved_record_renders_the_same_bytes(task):
         )
 
 
+def without_additions(record):
+    """A record as format 1 would have it."""
+    older = {key: value for key, value in record.items() if key not in ("kind", "primary")}
+    if "models" in record:
+        older["models"] = {name: without_additions(one) for name, one in record["models"].items()}
+    return older | {"format": 1}
+
+
 @pytest.mark.parametrize("task", TASKS)
 def test_format_1_opens_whole(task):
     stored = json.loads((FIXTURES / f"{task}.json").read_text(encoding="utf-8"))
-    jsonschema.validate(stored, PUBLISHED_SCHEMA)
     report = reportgen.from_record(FIXTURES / f"{task}.json")
-    assert json.loads(report.to_json()) == stored
+    migrated = json.loads(report.to_json())
+    jsonschema.validate(migrated, PUBLISHED_SCHEMA)
+    assert (migrated["format"], migrated["kind"]) == (
+        2,
+        "comparison" if "models" in stored else "model",
+    )
+    assert without_additions(migrated) == stored
     assert all("</main>" in report.to_html(layout) for layout in layouts_for(task))
+
+
+@pytest.mark.parametrize(
+    ("change", "primary", "phrase"),
+    [
+        (lambda model: model["baseline"].update(standing="above"), "accuracy", "on accuracy"),
+        (
+            lambda model: model["baseline"].update(standing="accuracy-misleads"),
+            "balanced_accuracy",
+            "on balanced accuracy",
+        ),
+        (lambda model: model["scores"].update(predictions="youden"), "roc_auc", "on ROC AUC"),
+    ],
+)
+def test_a_format_1_comparison_keeps_the_metric_of_its_verdict(change, primary, phrase):
+    stored = json.loads((FIXTURES / "comparison.json").read_text(encoding="utf-8"))
+    change(stored["models"]["old"])
+    report = reportgen.from_record(write(json.dumps(stored), "a.json"))
+    assert report.record.primary == [primary]
+    assert f"new is better than old {phrase}" in repr(report)
 
 
 def test_the_published_schema_has_the_fields_of_the_types():
@@ -86,7 +121,7 @@ def damaged(change):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        (lambda record: record.update(format=2), "Upgrade"),
+        (lambda record: record.update(format=3), "Upgrade"),
         (lambda record: record.pop("matrix"), "matrix"),
         (lambda record: record.update(n="many"), "$.n"),
         (lambda record: record.update(labels=["a", "b"]), "disagree"),
@@ -111,6 +146,53 @@ def damaged(change):
 def test_a_newer_or_damaged_record_is_refused(change, expected):
     assert expected in refusal(reportgen.from_record, damaged(change), output="a.html")
     assert not Path("a.html").exists()
+
+
+def places(node, path=()):
+    """The path of each part of a record, with one or two to stand for a long run of like parts."""
+    children = list(node.items() if isinstance(node, dict) else enumerate(node))
+    for key, child in children[:1] if isinstance(node, list) or len(path) > 2 else children:
+        yield (*path, key)
+        if isinstance(child, dict | list):
+            yield from places(child, (*path, key))
+
+
+@pytest.mark.parametrize("task", ["scores", "comparison"])
+def test_a_record_that_lacks_any_part_is_refused_or_renders(task):
+    text, outcomes = report_for(task).to_json(), set()
+    for *parents, key in list(places(json.loads(text)))[::2]:
+        record = json.loads(text)
+        del reduce(getitem, parents, record)[key]
+        try:
+            report = reportgen.from_record(write(json.dumps(record), "a.json"))
+        except reportgen.ReportgenError:
+            outcomes.add("refused")
+        else:
+            outcomes.add("rendered" if "</main>" in report.to_html() else "cut short")
+    assert outcomes == {"refused", "rendered"}
+
+
+def test_a_bug_in_rendering_is_not_blamed_on_the_record(dogs, monkeypatch):
+    report = reportgen.from_record(dogs.save("a.json"))
+    monkeypatch.setattr("reportgen.render.views.headline.tiles", lambda view: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        report.to_html()
+
+
+def test_metrics_that_this_version_lacks_are_kept_and_shown():
+    figure = {"value": 0.8125, "low": 0.7, "high": 0.9, "part": 13.0, "whole": 16.0}
+
+    def change(record):
+        record["metrics"]["new_overall"] = figure
+        for result in record["per_class"].values():
+            result["new_per_class"] = figure
+
+    report = reportgen.from_record(damaged(change))
+    assert json.loads(report.to_json()) == json.loads(Path("a.json").read_text(encoding="utf-8"))
+    assert report.flat_metrics()["class/1/new_per_class"] == 0.8125
+    said = words(report.to_html())
+    assert "New_overall 0.813 0.700 to 0.900" in said
+    assert "New_per_class. Another version of reportgen measured this figure." in said
 
 
 def test_a_records_text_is_as_untrusted_as_a_label():

@@ -1,1 +1,1 @@
-"""Counts to a record."""
+"""Measure a settled dataset, draw conclusions, and assemble the record."""

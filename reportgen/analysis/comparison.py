@@ -1,164 +1,85 @@
 """Assemble the record of several models on the same rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
-import numpy as np
-
-from reportgen.analysis.differences import Paired, paired_differences
+from reportgen.analysis.changes import matchup
+from reportgen.analysis.differences import overall_differences
 from reportgen.analysis.evaluation import evaluate_model
 from reportgen.analysis.gates import judge
-from reportgen.analysis.requirements import Requirement
-from reportgen.analysis.settle import Settled
-from reportgen.analysis.slices import Model
-from reportgen.arrays import Array
-from reportgen.metrics.catalogue import DIRECTIONS
-from reportgen.metrics.cells import Cells
-from reportgen.record import FORMAT, Change, Comparison, Difference, Document, Pair
-from reportgen.stats.significance import holm, mcnemar
-
-_CHANGES_LISTED = 10
-# For a class or a slice: what names it, and the n, w and w2 of all, of the right, of the fixed
-# and of the broken samples.
-_Tally = tuple[str | None, str, Array]
+from reportgen.analysis.measurement import Model
+from reportgen.inference.significance import holm
+from reportgen.metrics.catalogue import METRICS
+from reportgen.options.requirements import Requirement
+from reportgen.options.spec import Spec
+from reportgen.record.types import FORMAT, Comparison, Difference, Document, Evaluation, Verdict
+from reportgen.settle.dataset import Dataset
 
 
 def compare_models(
-    settled: Settled,
+    dataset: Dataset,
     models: Sequence[Model],
+    spec: Spec,
     requirements: Sequence[Requirement],
     document: Document,
 ) -> Comparison:
     baseline, *others = models
-    spec = settled.plan.spec
-    paired = [paired_differences(settled.data, 0, other.whole.model, spec) for other in others]
+    differences = list(_differences(baseline, others))
+    evaluations = {
+        str(model.name): evaluate_model(dataset, model, spec, (), Document(document.date))
+        for model in models
+    }
     return Comparison(
         format=FORMAT,
-        models={
-            str(one.name): evaluate_model(settled, one, (), Document(document.date))
-            for one in models
-        },
-        differences=_differences([str(one.name) for one in models], paired, 1 - spec.level),
-        pairs=[_pair(baseline, other, 1 - spec.level) for other in others],
-        pairing=settled.plan.pairing,
-        gates=[judge(one, settled, other, baseline) for one in requirements for other in others],
+        models=evaluations,
+        primary=[_primary(evaluations, differences)],
+        differences=differences,
+        pairs=[matchup(baseline, other) for other in others],
+        pairing=dataset.description.pairing,
+        gates=[
+            judge(requirement, dataset, other, baseline)
+            for requirement in requirements
+            for other in others
+        ],
         document=document,
     )
 
 
-def _differences(
-    names: list[str], paired: list[dict[str, Paired | None]], alpha: float
-) -> list[Difference]:
-    found = []
-    for metric in dict.fromkeys(key for one in paired for key in one):
-        models = {
-            name: one[metric] for name, one in zip(names[1:], paired, strict=True) if metric in one
+def _primary(models: Mapping[str, Evaluation], differences: Sequence[Difference]) -> str:
+    """Accuracy says little if the cut was picked on these data, or a constant does as well."""
+    baseline, *others = every = list(models.values())
+    areas = sum(change.metric == "roc_auc" and change.value is not None for change in differences)
+    if areas == len(others) and any(
+        model.scores and model.scores.predictions == "youden" for model in every
+    ):
+        return "roc_auc"
+    misleads = any(model.baseline.standing == "accuracy-misleads" for model in every)
+    return "balanced_accuracy" if misleads and baseline.task != "multilabel" else baseline.exact_key
+
+
+def _differences(baseline: Model, others: Sequence[Model]) -> Iterator[Difference]:
+    by_model = {
+        str(other.name): overall_differences(baseline.whole, other.whole) for other in others
+    }
+    for key in dict.fromkeys(key for differences in by_model.values() for key in differences):
+        own = {
+            name: differences[key] for name, differences in by_model.items() if key in differences
         }
-        adjusted = holm([one.p if one else 1.0 for one in models.values()])
-        for (name, one), p in zip(models.items(), adjusted, strict=True):
-            if one is None:
-                found.append(
-                    Difference(
-                        names[0],
-                        name,
-                        metric,
-                        None,
-                        None,
-                        None,
-                        None,
-                        "unclear",
-                        reason="either-undefined",
-                    )
+        adjusted = holm([paired.p if paired else 1.0 for paired in own.values()])
+        for (name, paired), p in zip(own.items(), adjusted, strict=True):
+            about = (str(baseline.name), name, key)
+            if paired is None:
+                yield Difference(
+                    *about, None, None, None, None, "unclear", reason="either-undefined"
                 )
-                continue
-            improves = (one.value > 0) == (DIRECTIONS[metric] == "higher")
-            is_clear = p < alpha and DIRECTIONS[metric] != "neither"
-            found.append(
-                Difference(
-                    names[0],
-                    name,
-                    metric,
-                    one.value,
-                    one.low,
-                    one.high,
-                    one.p,
-                    ("better" if improves else "worse") if is_clear else "unclear",
-                    one.method,
+            else:
+                verdict = _verdict(key, paired.value, baseline.whole.design.is_clear(p))
+                yield Difference(
+                    *about, paired.value, paired.low, paired.high, paired.p, verdict, paired.method
                 )
-            )
-    return found
 
 
-def _pair(baseline: Model, other: Model, alpha: float) -> Pair:
-    def both(measures_of: Model, at: int | None = None) -> tuple[Cells, Cells]:
-        data = (measures_of.whole if at is None else measures_of.slices[at].measures).data
-        return data.model_cells(baseline.whole.model), data.model_cells(other.whole.model)
-
-    every, right, fixed, broken = (round(float(n)) for n in _tally(*both(other))[:, 0])
-    slices: list[_Tally] = [
-        (one.column, one.value, _tally(*both(other, at))) for at, one in enumerate(other.slices)
-    ]
-    classes: list[_Tally] = [
-        (None, name, tally)
-        for name, tally in zip(other.whole.classes, _class_tallies(*both(other)), strict=True)
-    ]
-    return Pair(
-        model=str(other.name),
-        fixed=fixed,
-        broken=broken,
-        both_right=right - broken,
-        both_wrong=every - right - fixed,
-        worse_classes=_worse(classes, alpha),
-        worse_slices=_worse(slices, alpha),
-    )
-
-
-def _amounts(cells: Cells) -> Array:
-    return np.column_stack([cells.n, cells.w, cells.w2])
-
-
-def _tally(before: Cells, after: Cells) -> Array:
-    was, now = before.is_right, after.is_right
-    return np.asarray(np.array([np.ones_like(was), was, ~was & now, was & ~now]) @ _amounts(before))
-
-
-def _class_tallies(before: Cells, after: Cells) -> Array:
-    """A tally for each class, of its true samples: the share that is right is its recall."""
-    classes, amounts = before.task.classes, _amounts(before)
-
-    def keys(cells: Cells, outcome: str) -> Array:
-        cell, label = cells.entries[outcome]
-        return np.asarray(cell * classes + label)
-
-    def total(chosen: Array) -> Array:
-        cell, label = np.divmod(chosen, classes)
-        return np.column_stack([np.bincount(label, amount[cell], classes) for amount in amounts.T])
-
-    found, missed, now_found = keys(before, "tp"), keys(before, "fn"), keys(after, "tp")
-    fixed, broken = missed[np.isin(missed, now_found)], found[~np.isin(found, now_found)]
-    return np.stack(
-        [total(found) + total(missed), total(found), total(fixed), total(broken)], axis=1
-    )
-
-
-def _worse(tallies: Sequence[_Tally], alpha: float) -> list[Change]:
-    """Those that lost most clearly, allowing for how many were looked at."""
-    tallies = [one for one in tallies if one[2][0, 1] > 0]
-
-    def p_of(tally: Array) -> float:
-        _, weight, squares = tally[2] + tally[3]
-        return mcnemar(*(tally[2:, 1] * weight / squares)) if weight > 0 else 1.0
-
-    plain_p = [p_of(tally) for _, _, tally in tallies]
-    worse = []
-    for (column, value, tally), p, own_p in zip(tallies, holm(plain_p), plain_p, strict=True):
-        (n, _, fixed, broken), (whole, right, gained, lost) = (
-            tally[:, 0].tolist(),
-            tally[:, 1].tolist(),
-        )
-        if lost > gained:
-            before, after = right / whole, max(right + gained - lost, 0) / whole
-            change = Change(
-                column, value, round(n), before, after, round(fixed), round(broken), p, p < alpha
-            )
-            worse.append((own_p, after - before, change))
-    return [change for *_, change in sorted(worse, key=lambda one: one[:2])[:_CHANGES_LISTED]]
+def _verdict(key: str, change: float, is_clear: bool) -> Verdict:
+    better = METRICS[key].better
+    if not is_clear or better == "neither":
+        return "unclear"
+    return "better" if (change > 0) == (better == "higher") else "worse"

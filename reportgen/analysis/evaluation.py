@@ -1,114 +1,77 @@
-"""Assemble one model's record."""
+"""Assemble one model's record. Its sources and pictures are added later, by whoever opens files."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
+from reportgen.analysis.baseline import judge_baseline
 from reportgen.analysis.examples import KeptRows
-from reportgen.analysis.findings import Evidence, find_all, judge_baseline
+from reportgen.analysis.findings.evidence import Evidence
+from reportgen.analysis.findings.rules import find_all
 from reportgen.analysis.gates import judge
-from reportgen.analysis.measures import Measures
+from reportgen.analysis.measurement import Measurement, Model
 from reportgen.analysis.population import restate
-from reportgen.analysis.requirements import Requirement
-from reportgen.analysis.score_summary import summarize_scores
-from reportgen.analysis.settle import Settled
-from reportgen.analysis.slices import Model, gaps
-from reportgen.columns import role_of
-from reportgen.record import FORMAT, Cost, Document, Evaluation, Provenance
-from reportgen.version import VERSION
+from reportgen.analysis.provenance import provenance
+from reportgen.analysis.scores.summary import summarize_scores
+from reportgen.analysis.slices import describe_slice, gaps
+from reportgen.metrics.task import Task
+from reportgen.options.requirements import Requirement
+from reportgen.options.spec import Spec
+from reportgen.record.types import FORMAT, Cost, Document, Evaluation
+from reportgen.settle.dataset import Dataset
 
 
 def evaluate_model(
-    settled: Settled,
+    dataset: Dataset,
     model: Model,
+    spec: Spec,
     requirements: Sequence[Requirement],
     document: Document,
-    picture_root: Path | None = None,
 ) -> Evaluation:
-    whole, spec, task = model.whole, settled.plan.spec, settled.data.task
+    whole, task = model.whole, model.whole.task
     for option, value in (("--cost", spec.cost), ("--prevalence", spec.prevalence)):
         if value:
-            settled.require_positive(option)
-    gates = [judge(requirement, settled, model, None) for requirement in requirements]
-    baseline, scores = judge_baseline(whole), summarize_scores(whole, settled.binned)
-    slices = [one.record() for one in model.slices]
-    kept = KeptRows(settled, whole, picture_root)
-    positive, negative = (
-        None if at is None else whole.classes[at] for at in (task.positive, task.negative)
-    )
-    by_steps = task.grades is not None and np.array_equal(
-        np.diff(task.grades), np.ones(task.classes - 1)
-    )
+            dataset.require_positive(option)
+    gates = [judge(requirement, dataset, model) for requirement in requirements]
+    baseline, scores = judge_baseline(whole), summarize_scores(whole, spec.cost, dataset.binned)
+    slices, kept = list(map(describe_slice, model.slices)), KeptRows(dataset, whole)
+    cost = _cost(whole, spec.cost) if spec.cost else None
     return Evaluation(
         format=FORMAT,
         task=task.kind,
         n=whole.n,
-        rows=settled.rows,
-        labels=settled.labels.classes,
-        positive=positive,
-        negative=negative,
-        positive_reason=settled.positive_reason,
-        ordinal=None if task.grades is None else "steps" if by_steps else "values",
-        effective_n=float(whole.cells.w.sum() ** 2 / whole.cells.w2.sum()) if spec.weight else None,
+        rows=dataset.rows,
+        labels=dataset.labels.classes,
+        positive=None if task.positive is None else whole.classes[task.positive],
+        negative=None if task.negative is None else whole.classes[task.negative],
+        positive_reason=dataset.positive_reason,
+        ordinal=_scale(task),
+        effective_n=whole.design.size(whole.cells.amounts) if spec.weight else None,
         matrix=whole.matrix,
         metrics=whole.metrics,
         per_class=whole.per_class,
         baseline=baseline,
         scores=scores,
-        cost=_cost(whole),
+        cost=cost,
         population=restate(whole.metrics, spec.prevalence) if spec.prevalence else None,
         slices=slices,
         gaps=gaps(slices),
-        findings=find_all(Evidence(whole, model.slices, baseline, scores, settled.rows)),
+        findings=find_all(Evidence(whole, model.slices, baseline, scores, cost, dataset.rows)),
         gates=gates,
         examples=kept.errors(),
         samples=kept.every_sample(),
-        provenance=_provenance(settled, whole.model),
+        provenance=provenance(dataset, whole.model, whole.design),
         document=document,
     )
 
 
-def _cost(found: Measures) -> Cost | None:
-    prices, margins, at = found.spec.cost, found.labels.margins, found.cells.task.positive
-    if not prices:
+def _scale(task: Task) -> Literal["steps", "values"] | None:
+    if task.grades is None:
         return None
-    return Cost(
-        prices["fp"],
-        prices["fn"],
-        float(margins.fp[at] * prices["fp"] + margins.fn[at] * prices["fn"]),
-    )
+    return "steps" if (np.diff(task.grades) == 1).all() else "values"
 
 
-def _provenance(settled: Settled, model: int) -> Provenance:
-    plan, reading = settled.plan, settled.data.readings.get(model)
-    roles: dict[str, list[str]] = {}
-    for role, use in plan.uses.items():
-        kind, columns = role_of(role), list(use.columns)
-        if kind in ("truth", "pred", "score") and role not in (
-            "truth:0",
-            f"pred:{model}",
-            f"score:{model}",
-        ):
-            continue
-        if kind == "score":
-            if reading is None:
-                continue
-            kind = "confidence" if reading.kind == "confidence" else kind
-            columns = columns if len(columns) == 1 else [columns[row] for row in reading.rows]
-        if (
-            kind != "pred"
-            or reading is None
-            or reading.predictions == "column"
-            or reading.kind == "confidence"
-        ):
-            roles[kind] = list(dict.fromkeys([*roles.get(kind, []), *columns]))
-    return Provenance(
-        version=VERSION,
-        sources=plan.sources(model),
-        roles=roles,
-        merges=settled.labels.merges(),
-        notes=settled.notes[model],
-        level=plan.spec.level,
-        seed=plan.spec.seed,
-    )
+def _cost(whole: Measurement, prices: dict[str, float]) -> Cost:
+    fp, fn = (errors[whole.task.positive] for errors in (whole.margins.fp, whole.margins.fn))
+    return Cost(prices["fp"], prices["fn"], float(fp * prices["fp"] + fn * prices["fn"]))

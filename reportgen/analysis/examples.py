@@ -1,77 +1,75 @@
 """The few rows that a report shows: some errors if asked, and all of a very small file."""
 
-from pathlib import Path
-
 import numpy as np
+from msgspec.structs import replace
 
-from reportgen.analysis.dataset import per_row
-from reportgen.analysis.measures import Measures
-from reportgen.analysis.settle import Settled
-from reportgen.columns import role_of
-from reportgen.counts import EXAMPLES_PER_CELL
-from reportgen.record import Sample
-from reportgen.spec import SMALL_FILE
+from reportgen.analysis.measurement import Measurement
+from reportgen.record.conventions import SMALL_FILE
+from reportgen.record.types import Sample
+from reportgen.settle.dataset import Dataset
+from reportgen.settle.observations import per_row
+from reportgen.tally.counts import EXAMPLES_PER_CELL
+from reportgen.tally.roles import COUNT, ROW, WEIGHT, Role
 
 _CONFUSIONS, _SHOWN_CHARACTERS = 6, 300
 
 
 class KeptRows:
-    def __init__(self, settled: Settled, found: Measures, picture_root: Path | None) -> None:
-        self.settled, self.found, self.picture_root = settled, found, picture_root
-        self.rows, cells = settled.kept, settled.data.model_cells(found.model)
+    def __init__(self, dataset: Dataset, whole: Measurement) -> None:
+        self.dataset, self.whole, self.rows = dataset, whole, dataset.kept
+        cells, reading = (
+            dataset.whole.model_cells(whole.model),
+            dataset.whole.readings.get(whole.model),
+        )
         self.truth, self.pred = per_row(cells.truth, self.rows), per_row(cells.pred, self.rows)
-        self.score = np.full(len(self.rows), np.nan)
-        self.sureness = self.score
-        if (reading := settled.data.readings.get(found.model)) and not cells.task.sets:
+        self.sureness = self.score = np.full(len(self.rows), np.nan)
+        if reading and whole.task.kind != "multilabel":
             numbers = self.rows.numbers
-            scores = numbers[f"score:{found.model}"].max(axis=0, initial=-np.inf) + reading.offset
-            self.sureness = self.score = numbers.get(f"confidence:{found.model}", scores)
+            scores = (
+                numbers[Role("score", whole.model)].max(axis=0, initial=-np.inf) + reading.offset
+            )
+            self.sureness = self.score = numbers.get(Role("confidence", whole.model), scores)
             if reading.kind == "class":
-                self.sureness = np.where(self.pred == cells.task.positive, scores, -scores)
+                self.sureness = np.where(self.pred == whole.task.positive, scores, -scores)
 
     def errors(self) -> list[Sample]:
         """Under each of the main confusions, the most confident errors first."""
         if not self.rows.texts:
             return []
-        cells = self.found.cells
-        wrong = np.flatnonzero(~cells.is_right & (cells.w > 0))
+        cells, weight = self.whole.cells, self.whole.cells.amounts.weight
+        wrong = np.flatnonzero(~cells.is_right & (weight > 0))
         chosen: list[int] = []
-        for cell in wrong[np.argsort(-cells.w[wrong], kind="stable")][:_CONFUSIONS]:
+        for cell in wrong[np.argsort(-weight[wrong], kind="stable")][:_CONFUSIONS]:
             own = np.flatnonzero(
                 (self.truth == cells.truth[cell]) & (self.pred == cells.pred[cell])
             )
-            order = np.lexsort((self.rows.numbers["row"][own], -self.sureness[own]))
+            order = np.lexsort((self.rows.numbers[ROW][own], -self.sureness[own]))
             chosen += own[order[:EXAMPLES_PER_CELL]].tolist()
-        return [self._sample(at, with_text=True) for at in chosen]
+        return list(map(self._example, chosen))
 
     def every_sample(self) -> list[Sample]:
         """In file order, if the file is small and each row is one sample."""
-        plan = self.settled.plan
-        counted = plan.counted is not None or plan.spec.count or plan.spec.weight
-        if counted or self.found.cells.task.sets or self.settled.rows.read > SMALL_FILE:
+        uses = self.dataset.description.uses
+        rows_are_samples = uses and COUNT not in uses and WEIGHT not in uses
+        if (
+            not rows_are_samples
+            or self.whole.task.kind == "multilabel"
+            or self.dataset.rows.read > SMALL_FILE
+        ):
             return []
-        return [self._sample(at, with_text=False) for at in range(len(self.rows))]
+        return list(map(self._sample, range(len(self.rows))))
 
-    def _sample(self, at: int, with_text: bool) -> Sample:
-        uses, texts = self.settled.plan.uses, self.rows.texts
+    def _sample(self, at: int) -> Sample:
+        truth, pred = (self.whole.names(int(codes[at])) for codes in (self.truth, self.pred))
+        return Sample(int(self.rows.numbers[ROW][at]) + 1, truth, pred)
+
+    def _example(self, at: int) -> Sample:
+        uses, score = self.dataset.description.uses, float(self.score[at])
         shown = {
-            uses[role].columns[0]: texts[role][at] for role in texts if role_of(role) == "show"
+            uses[role].columns[0]: _shortened(text[at])
+            for role, text in self.rows.texts_of("show").items()
         }
-        picture, row = None, int(self.rows.numbers["row"][at]) + 1
-        if "image" in texts and texts["image"][at].strip():
-            from reportgen.load.pictures import thumbnail
-
-            assert self.picture_root is not None
-            picture = thumbnail(texts["image"][at], self.picture_root, f"--image, data row {row:,}")
-        score = float(self.score[at])
-        return Sample(
-            row=row,
-            truth=self.found.names(int(self.truth[at])),
-            pred=self.found.names(int(self.pred[at])),
-            score=score if with_text and np.isfinite(score) else None,
-            shown={column: _shortened(text) for column, text in shown.items() if with_text},
-            picture=picture,
-        )
+        return replace(self._sample(at), score=score if np.isfinite(score) else None, shown=shown)
 
 
 def _shortened(text: str) -> str:

@@ -1,97 +1,92 @@
-"""Find the figure that each requirement is about."""
+"""Judge each requirement on the figure that it is about."""
 
-from dataclasses import replace
-
-from reportgen.analysis.differences import paired_differences
-from reportgen.analysis.measures import Measures
-from reportgen.analysis.requirements import Requirement
-from reportgen.analysis.settle import Settled
-from reportgen.analysis.slices import Model
+from reportgen.analysis.differences import class_differences, overall_differences
+from reportgen.analysis.measurement import Measurement, Model
 from reportgen.errors import did_you_mean, listed, quoted
-from reportgen.load.table import plain
-from reportgen.metrics import per_class
-from reportgen.metrics.catalogue import PER_CLASS_KEYS
-from reportgen.record import Estimate, Gate
+from reportgen.options.requirements import Requirement
+from reportgen.record.estimates import Estimate
+from reportgen.record.types import Gate
+from reportgen.settle.dataset import Dataset
+from reportgen.text.spelling import plain
 
-_OF_THE_POSITIVE = {
-    *(metric.key for metric in per_class.METRICS),
-    *(metric.key for metric in per_class.RATIOS),
-    "average_precision",
-}
+_Place = tuple[str, str] | None  # a slice's column and value, or None for the whole
 
 
-def judge(requirement: Requirement, settled: Settled, model: Model, baseline: Model | None) -> Gate:
-    label = _class_of(requirement, settled, model.whole)
-    befores = [baseline.whole, *(one.measures for one in baseline.slices)] if baseline else []
-    places = [None, *((one.column, one.value) for one in model.slices)]
-    afters = [model.whole, *(one.measures for one in model.slices)]
-    figures = [
-        (
-            places[at],
-            _difference(requirement, label, befores[at], afters[at])
-            if requirement.difference
-            else _figure(requirement, label, afters[at]),
-        )
-        for at in _chosen(requirement, model)
-    ]
-    return requirement.judge(figures, model.name)
-
-
-def _chosen(requirement: Requirement, model: Model) -> list[int]:
-    """0 for the whole, or the slices counted from 1."""
-    if requirement.every is None:
-        return [0]
-    columns = [one.column for one in model.slices]
-    wanted = plain(requirement.every)
-    if wanted != "slice" and wanted not in map(plain, columns):
-        hint = did_you_mean(requirement.every, columns)
-        raise requirement.fault(f"{quoted(requirement.every)} is not a --slice.{hint}")
-    return [at for at, column in enumerate(columns, 1) if wanted in ("slice", plain(column))]
-
-
-def _class_of(requirement: Requirement, settled: Settled, whole: Measures) -> int | None:
-    """The class whose figure is meant, or None for one in `metrics`."""
-    task, metric = settled.data.task, requirement.metric
-    if requirement.label is not None:
-        return settled.labels.require(requirement.label.strip("'\""), "--require's class")
-    if metric in whole.metrics:
-        if task.negative is not None and metric in _OF_THE_POSITIVE:
-            settled.require_positive(f"--require {quoted(requirement.written)}")
-        return None
-    if metric in PER_CLASS_KEYS and f"macro_{metric}" in whole.metrics:
-        if task.positive is not None:
-            return task.positive
-        example = settled.labels.classes[0]
-        raise requirement.fault(f"name a class, as in {metric}[{example}], or use macro_{metric}.")
-    raise requirement.fault(f"these data have no {metric}. They have {listed(whole.metrics, 50)}.")
-
-
-def _figure(requirement: Requirement, label: int | None, found: Measures) -> Estimate:
-    if label is None:
-        estimate = found.metrics.get(requirement.metric)
+def judge(
+    requirement: Requirement, dataset: Dataset, model: Model, baseline: Model | None = None
+) -> Gate:
+    """Of several slices, the worst is the one reported."""
+    label, chosen = _class_of(requirement, dataset, model.whole), _chosen(requirement, model)
+    if requirement.difference and baseline:
+        pairs = zip(_chosen(requirement, baseline), chosen, strict=True)
+        figures = [
+            _difference(requirement, label, before, after) for (_, before), (_, after) in pairs
+        ]
     else:
-        estimate = getattr(found.per_class[found.classes[label]], requirement.metric)
-    return estimate or Estimate(None, reason="no-scores")
+        figures = [_figure(requirement, label, measurement) for _, measurement in chosen]
+    worst = min(figures, key=requirement.headroom)
+    place, observed = chosen[figures.index(worst)][0], requirement.observed(worst)
+    failed = sum(not requirement.is_met(figure) for figure in figures)
+    return Gate(
+        requirement=requirement.written,
+        passed=not failed,
+        metric=requirement.metric.key,
+        bar=requirement.bar,
+        observed=observed,
+        reason=(worst.reason or "no-interval") if observed is None else None,
+        difference=requirement.difference,
+        model=model.name,
+        slice=place,
+        slices_failed=failed if place else 0,
+    )
+
+
+def _chosen(requirement: Requirement, model: Model) -> list[tuple[_Place, Measurement]]:
+    if requirement.every is None:
+        return [(None, model.whole)]
+    wanted = plain(requirement.every)
+    slices = [part for part in model.slices if wanted in ("slice", plain(part.column))]
+    if not slices:
+        hint = did_you_mean(requirement.every, [part.column for part in model.slices])
+        raise requirement.fault(f"{quoted(requirement.every)} is not a --slice.{hint}")
+    return [((part.column, part.value), part.measurement) for part in slices]
+
+
+def _class_of(requirement: Requirement, dataset: Dataset, whole: Measurement) -> int | None:
+    """The class whose figure is meant, or None for one in `metrics`."""
+    metric, key = requirement.metric, requirement.metric.key
+    if requirement.label is not None:
+        return dataset.labels.require(requirement.label.strip("'\""), "--require's class")
+    if key in whole.metrics:
+        depends_on_positive = metric.scope != "whole" and not metric.same_for_both_classes
+        if whole.task.kind == "binary" and depends_on_positive:
+            dataset.require_positive(f"--require {quoted(requirement.written)}")
+        return None
+    if metric.scope == "every-class" and f"macro_{key}" in whole.metrics:
+        if whole.task.positive is not None:
+            return whole.task.positive
+        raise requirement.fault(
+            f"name a class, as in {key}[{whole.classes[0]}], or use macro_{key}."
+        )
+    raise requirement.fault(f"these data have no {key}. They have {listed(whole.metrics, 50)}.")
+
+
+def _figure(requirement: Requirement, label: int | None, own: Measurement) -> Estimate:
+    estimates = own.metrics if label is None else own.per_class[own.classes[label]].metrics
+    return estimates.get(requirement.metric.key) or Estimate(None, reason="no-scores")
 
 
 def _difference(
-    requirement: Requirement, label: int | None, before: Measures, after: Measures
+    requirement: Requirement, label: int | None, before: Measurement, after: Measurement
 ) -> Estimate:
-    data = before.data
-    if label is not None:
-        is_negative = label == data.task.negative
-        negative = data.task.positive if is_negative else data.task.negative
-        data = replace(data, task=replace(data.task, positive=label, negative=negative))
-    found = paired_differences(
-        data, before.model, after.model, before.spec, of_class=label is not None
-    )
-    if requirement.metric not in found and requirement.every is None:
+    if label is None:
+        differences = overall_differences(before, after)
+    else:
+        differences = class_differences(before, after, label)
+    if requirement.metric.key not in differences and requirement.every is None:
         raise requirement.fault(
-            f"there is no paired difference for it. There are {listed(found, 50)}."
+            f"there is no paired difference for it. There are {listed(differences, 50)}."
         )
-    paired = found.get(requirement.metric)
-    return (
-        Estimate(paired.value, paired.low, paired.high)
-        if paired
-        else Estimate(None, reason="either-undefined")
-    )
+    if paired := differences.get(requirement.metric.key):
+        return Estimate(paired.value, paired.low, paired.high)
+    return Estimate(None, reason="either-undefined")

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Mapping
 
-from reportgen.analysis.label_estimates import ends
-from reportgen.record import Estimate, Population
-from reportgen.stats.intervals import ratio_of_shares
+from reportgen.inference.prevalence import predictive_value
+from reportgen.record.estimates import Estimate
+from reportgen.record.types import Population
 
 
 def restate(metrics: Mapping[str, Estimate], prevalence: float) -> Population | None:
@@ -24,22 +24,6 @@ def restate(metrics: Mapping[str, Estimate], prevalence: float) -> Population | 
         fp=size - positives - tn,
         fn=positives - tp,
         tn=tn,
-        precision=_predictive(recall, metrics["fpr"], prevalence, "never-predicted"),
-        npv=_predictive(specificity, metrics["fnr"], 1 - prevalence, "never-ruled-out"),
+        precision=predictive_value(recall, metrics["fpr"], prevalence, "never-predicted"),
+        npv=predictive_value(specificity, metrics["fnr"], 1 - prevalence, "never-ruled-out"),
     )
-
-
-def _predictive(right: Estimate, wrong: Estimate, share: float, undefined: str) -> Estimate:
-    """How often an answer is right, from its rate in its own class and in the other."""
-    assert right.value is not None and wrong.value is not None
-    if not (right.value or wrong.value):
-        return Estimate(None, reason=undefined)
-    odds = share / (1 - share)
-    rates = (right.value, ends(right)), (wrong.value, ends(wrong))
-    if wrong.value:
-        low, high = (odds * ratio / (odds * ratio + 1) for ratio in ratio_of_shares(*rates))
-    else:
-        low, high = odds / (odds + ratio_of_shares(*rates[::-1])[1]), 1.0
-    part = share * right.value
-    value = part / (whole := part + (1 - share) * wrong.value)
-    return Estimate(value, min(low, value), max(high, value), "mover", None, part, whole)

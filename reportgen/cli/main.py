@@ -12,10 +12,11 @@ from typing import Annotated, Any
 import typer
 
 from reportgen.cli.console import progress_bar, say, show
-from reportgen.cli.options import with_options
+from reportgen.cli.parameters import with_options
 from reportgen.errors import ReportgenError, UsageError
+from reportgen.options.checking import make_spec
+from reportgen.options.spec import Spec
 from reportgen.report import ComparisonReport, Report, Worksheets
-from reportgen.spec import Spec, make_spec
 from reportgen.version import VERSION
 
 BAD_INPUT, WRONG_USAGE, REQUIREMENT_FAILED, INTERRUPTED = 1, 2, 3, 130
@@ -111,7 +112,7 @@ def render(
     **options: Any,
 ) -> None:
     """Make any layout again from a saved record, without the data."""
-    from reportgen.saved import open_report
+    from reportgen.reopen import open_report
 
     spec = _with_outputs(make_spec("render", options), record.stem)
     _finish(open_report(record, spec), spec)
@@ -132,7 +133,7 @@ def worksheets(**options: Any) -> None:
 @app.command()
 def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("reportgen-demo")) -> None:
     """Write every layout from the bundled samples, with an index page."""
-    from reportgen.demo import write_demo
+    from reportgen.cli.demo import write_demo
 
     say(f"Wrote {write_demo(folder)}")
 
@@ -148,7 +149,7 @@ def templates(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
 @app.command()
 def schema() -> None:
     """Print the JSON Schema of the record."""
-    from reportgen.saved import json_schema
+    from reportgen.record.opening import json_schema
 
     show(json.dumps(json_schema(), indent=1) + "\n", sys.stdout)
 

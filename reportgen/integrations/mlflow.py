@@ -37,13 +37,13 @@ def _run_id(mlflow: Any, client: Any, run: str | None) -> str:
         experiments = [experiment.experiment_id for experiment in client.search_experiments()]
         quote = '"' if "'" in run else "'"
         for field in ("run_id", "run_name"):
-            found = client.search_runs(
+            matches = client.search_runs(
                 experiments, f"attributes.{field} = {quote}{run}{quote}", max_results=2
             )
-            if len(found) > 1:
+            if len(matches) > 1:
                 raise ReportgenError(f"Several MLflow runs are named {run}. Give the id of one.")
-            if found:
-                return str(found[0].info.run_id)
+            if matches:
+                return str(matches[0].info.run_id)
     # start_run honours MLFLOW_RUN_ID and the current experiment.
     with mlflow.start_run(run_name=run, nested=bool(mlflow.active_run())) as started:
         return str(started.info.run_id)

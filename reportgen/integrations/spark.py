@@ -11,13 +11,13 @@ import pyarrow as pa
 from pyspark.ml.functions import vector_to_array
 from pyspark.sql import functions
 
-from reportgen.counts import Counts
 from reportgen.errors import ReportgenError
-from reportgen.load.frames import StreamTable
+from reportgen.load.formats.frames import StreamTable
 from reportgen.load.plan import Part, Plan
+from reportgen.load.reading import count_rows
 from reportgen.load.table import PREVIEW_ROWS, Batch, Table
-from reportgen.record import Source
-from reportgen.tally.batches import add_up, tally
+from reportgen.record.types import Source
+from reportgen.tally.counts import Counts
 
 _CANNOT_JOIN = "Join Spark frames in Spark, and pass one frame with a column for each model."
 
@@ -46,7 +46,7 @@ class SparkTable(Table):
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Batch]:
         raise self.fault(_CANNOT_JOIN)
 
-    def count(self, plan: Plan, cuts: tuple[float, ...]) -> Iterator[Counts]:
+    def count_partitions(self, plan: Plan) -> Iterator[Counts]:
         if len(plan.parts) > 1:
             raise self.fault(_CANNOT_JOIN)
         uses, bare_plan = plan.parts[0].uses, replace(plan, parts=[])
@@ -58,9 +58,7 @@ class SparkTable(Table):
                 own = replace(bare_plan, parts=[Part([table], uses)])
                 result: Counts | ReportgenError | None
                 try:
-                    result = add_up(
-                        (tally(batch, cuts) for batch in own.batches()), own.check_limits
-                    )
+                    result, _ = count_rows(own)
                 except ReportgenError as error:
                     result = error  # raised here, it would arrive inside a Java stack trace
                 yield pa.record_batch({"counts": pa.array([pickle.dumps(result)], pa.binary())})

@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 from reportgen.errors import ReportgenError, file_errors, quoted
-from reportgen.load.spelling import same_key, tidy
-from reportgen.load.table import cell_text, plain
+from reportgen.text.spelling import plain, same_key, tidy
+from reportgen.text.values import cell_text
 
 _ID_HEADINGS = ("", "id", "index", "idx", "code", "classid", "labelid", "label", "class")
 

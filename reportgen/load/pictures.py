@@ -2,17 +2,37 @@
 
 import base64
 import io
+from collections.abc import Mapping
 from pathlib import Path
 
+from msgspec.structs import replace
 from PIL import Image, ImageOps
 
 from reportgen.errors import ReportgenError, quoted
+from reportgen.record.types import Evaluation, Sample
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 _THUMBNAIL, _LOGO = (112, 112), (600, 160)
 
 
-def thumbnail(written: str, root: Path, where: str) -> str:
+def with_pictures(record: Evaluation, paths: Mapping[int, str], root: Path) -> Evaluation:
+    """`paths` has the picture of each data row that has one."""
+
+    def illustrated(sample: Sample) -> Sample:
+        if sample.row not in paths:
+            return sample
+        return replace(
+            sample, picture=_thumbnail(paths[sample.row], root, f"--image, data row {sample.row:,}")
+        )
+
+    return replace(
+        record,
+        examples=list(map(illustrated, record.examples)),
+        samples=list(map(illustrated, record.samples)),
+    )
+
+
+def _thumbnail(written: str, root: Path, where: str) -> str:
     """The picture at a path from the data, which must lie under `root` once links are followed."""
     try:
         path = (root / written.strip().replace("\\", "/")).resolve()
@@ -41,9 +61,8 @@ def _opened(path: Path, size: tuple[int, int], what: str) -> Image.Image:
         with Image.open(path, formats=_FORMATS) as picture:
             picture.draft("RGB", size)
             upright = ImageOps.exif_transpose(picture)
-            if upright.mode.startswith(
-                "I"
-            ):  # 16 bits, which a plain conversion would clip to white
+            # 16 bits, which a plain conversion would clip to white.
+            if upright.mode.startswith("I"):
                 upright = ImageOps.autocontrast(
                     upright.convert("I").point(lambda v: v / 256).convert("L")
                 )

@@ -1,18 +1,19 @@
 """Turn files, folders and standard input into tables. The formats are listed here."""
 
 import importlib
+import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from reportgen.errors import ReportgenError, did_you_mean, file_errors
-from reportgen.load.files import UNPACKERS, FileTable
-from reportgen.load.header import header_rank
-from reportgen.spec import Spec
+from reportgen.load.formats.files import UNPACKERS, FileTable
+from reportgen.load.formats.header import header_rank
+from reportgen.options.spec import Spec
 
 _DELIMITED = "delimited.DelimitedTable"
 _JSON_LINES = "json_tables.JsonLinesTable"
@@ -34,6 +35,13 @@ _ENDING_BY_FIRST_BYTES = {
 STDIN = Path("-")
 
 
+def as_paths(data: Any) -> list[Path]:
+    """The paths that `data` is, if it is nothing but paths."""
+    items = data if isinstance(data, list | tuple) else [data]
+    is_paths = all(isinstance(item, str | os.PathLike) for item in items)
+    return [Path(item).expanduser() for item in items] if is_paths else []
+
+
 def open_tables(paths: Sequence[Path], spec: Spec, cleanup: ExitStack) -> list[FileTable]:
     """A table for each shard. Anything piped is spooled to a file that `cleanup` removes."""
     files = [file for path in paths for file in shards(path)]
@@ -52,7 +60,7 @@ def shards(path: Path) -> list[Path]:
             raise ReportgenError(f"{path}: no such file.{did_you_mean(path.name, beside)}")
         if path == STDIN or not path.is_dir():
             return [path]
-        found = [
+        files = [
             file
             for file in sorted(path.rglob("*"))
             if _format(file) in READERS
@@ -60,9 +68,9 @@ def shards(path: Path) -> list[Path]:
             # Markers, checksums and lock files that Spark and Excel leave about.
             and not any(part[0] in "._~" for part in file.relative_to(path).parts)
         ]
-    if not found:
+    if not files:
         raise ReportgenError(f"{path}: the folder holds no file ending in {', '.join(READERS)}.")
-    return found
+    return files
 
 
 def bare_name(path: Path) -> str:
@@ -88,14 +96,14 @@ def _open(path: Path, spec: Spec, cleanup: ExitStack) -> FileTable:
 
     def table_of(reader: str) -> FileTable:
         module, _, kind = reader.partition(".")
-        table: FileTable = getattr(importlib.import_module(f"reportgen.load.{module}"), kind)(
-            path, name, spec, header_rank(spec)
-        )
+        table: FileTable = getattr(
+            importlib.import_module(f"reportgen.load.formats.{module}"), kind
+        )(path, name, spec, header_rank(spec))
         table.is_stdin = piped
         return table
 
     table = table_of(READERS.get(_format(path), _DELIMITED))
-    return table_of(_JSON_LINES) if getattr(table, "holds_lines", bool)() else table
+    return table_of(_JSON_LINES) if table.holds_json_lines() else table
 
 
 def _spool(stream: BinaryIO, folder: Path) -> Path:

@@ -1,6 +1,5 @@
 """What every input format provides: a header, and batches of just the columns asked for."""
 
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,10 +8,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from reportgen.arrays import strings
+from reportgen.arrow import strings
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
-from reportgen.option_values import text
-from reportgen.record import Source
+from reportgen.record.types import Source
+from reportgen.text.spelling import plain
+from reportgen.text.values import cell_text
 
 PREVIEW_ROWS = 500
 
@@ -73,11 +73,11 @@ class Table(ABC):
         return alike[0] if alike else None
 
     def require(self, column: str, option: str) -> str:
-        found = self.find(column)
-        if found is None:
+        name = self.find(column)
+        if name is None:
             hint = did_you_mean(column, self.header)
             raise self.fault(f"no column {quoted(column)} for {option}.{hint} {self.contents()}")
-        return found
+        return name
 
     def only(self, candidates: Sequence[str], what: str, option: str) -> str | None:
         """The one column that could play a role, if there is one. Two are a question."""
@@ -103,16 +103,6 @@ class Table(ABC):
         for position, name in enumerate(self.header):
             positions.setdefault(name, []).append(position)
         return positions
-
-
-def plain(name: str) -> str:
-    return re.sub(r"[\s._\-\ufeff\u200b]", "", name).casefold()
-
-
-def cell_text(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    return "" if value is None or (isinstance(value, float) and value != value) else text(value)
 
 
 def from_objects(values: Iterable[Any]) -> pa.Array:

@@ -1,18 +1,24 @@
-"""Every metric. A new one is a declaration in its family's module and a template in terms/."""
+"""Every metric, by key. A new one is a declaration in its family's module, and a term."""
 
-from reportgen.metrics import ordinal, overall, per_class, score_metrics
+from collections.abc import Sequence
+from typing import Any
 
-LABEL_METRICS = (*overall.METRICS, *per_class.METRICS, *ordinal.METRICS)
+from reportgen.metrics import of_scores, ordinal, overall, per_class
+from reportgen.metrics.metric import Formula, Metric
 
-# Which way is better, for every key that a record's `metrics` can hold.
-DIRECTIONS: dict[str, str] = {
-    **{metric.key: metric.better for metric in LABEL_METRICS},
-    **{metric.key: metric.better for metric in per_class.RATIOS},
-    **{metric.key: metric.better for metric in score_metrics.AREAS},
-    **{metric.key: metric.better for metric in score_metrics.ROW_METRICS},
-    "ece": "lower",
-}
-PER_CLASS_KEYS = (
-    *(metric.key for metric in per_class.FOR_EVERY_CLASS),
-    *(metric.key for metric in score_metrics.AREAS),
+_FAMILIES: tuple[Sequence[Metric[Any]], ...] = (
+    overall.METRICS,
+    per_class.RATES,
+    ordinal.METRICS,
+    per_class.RATIOS,
+    of_scores.METRICS,
 )
+METRICS = {metric.key: metric for family in _FAMILIES for metric in family}
+
+
+def with_formula(shape: type[Formula]) -> list[Metric[Formula]]:
+    return [metric for metric in METRICS.values() if isinstance(metric.formula, shape)]
+
+
+def of_every_class() -> list[Metric[Any]]:
+    return [metric for metric in METRICS.values() if metric.scope == "every-class"]

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.metrics.cells import Cells, Entries
+from reportgen.metrics.cells import Cells
+from reportgen.metrics.task import Entries
 
 
 class Outcomes:
@@ -51,8 +52,8 @@ class Margins(Outcomes):
         self.negatives = self._rest(total - self.support)
         self.tn = self._rest(self.negatives - self.fp - (unanswered - blank))
         self.ruled_out = self._rest(total - unanswered - self.predicted)
-        if self.task.negative is not None:
-            pair = np.array([self.task.positive, self.task.negative])
+        if self.task.kind == "binary":
+            pair = np.array(self.task.pair)
             swapped = pair[::-1]
             self.negatives[..., pair] = self.support[..., swapped]
             self.tn[..., pair] = self.tp[..., swapped]
@@ -72,19 +73,13 @@ class Margins(Outcomes):
     @cached_property
     def by_answer(self) -> Array:
         """How much each constant answer would get right: a class, or a set of labels."""
-        if self.task.sets is None:
+        if self.task.kind != "multilabel":
             return self.support
         return np.bincount(self.cells.truth, self.weights)
 
     @cached_property
     def graded(self) -> "Margins":
-        """With each missing prediction as the grade furthest from the truth."""
-        cells, last = self.cells, self.task.classes - 1
-        furthest = np.where(cells.truth > last / 2, 0, last)
-        pred = np.where(cells.pred > last, furthest, cells.pred)
-        return Margins(
-            Cells(self.task, cells.truth, pred, cells.n, cells.w, cells.w2), self.weights
-        )
+        return Margins(self.cells.graded, self.weights)
 
     def _by_class(self, entries: Entries) -> Array:
         cells, classes = entries

@@ -1,52 +1,99 @@
-"""How a metric of labels is declared."""
+"""How a metric is declared, and the five shapes that its formula can have."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar
 
 from reportgen.arrays import Array, ratio
-from reportgen.metrics.cells import Task
-from reportgen.stats.intervals import Bounds
+from reportgen.metrics.calibration import ProbabilityBins
+from reportgen.metrics.model_scores import ModelScores
+from reportgen.metrics.ranking import Influence, Ranking
+from reportgen.metrics.task import Task
 
-Fraction = tuple[Array, Array]
+Fraction = tuple[Array, Array]  # a numerator and a denominator
+Bounds = tuple[float, float]
 SINGLE_LABEL = ("binary", "multiclass")
 ANY_TASK = (*SINGLE_LABEL, "multilabel")
 
 
 @dataclass(frozen=True)
-class Metric:
-    """`formula` turns Margins (or, per class, Outcomes) into a numerator and a denominator.
+class OfCounts:
+    """A fraction of Margins or, for a metric of one class, of Outcomes."""
 
-    Where the denominator is 0 the value is undefined, for the reason whose code is `undefined`.
-    """
-
-    key: str
-    formula: Callable[[Any], Fraction]
-    interval: Literal["wilson", "wilson-jaccard", "wilson-largest", "resampling"]
-    undefined: str = "no-samples"
-    better: Literal["higher", "lower", "neither"] = "higher"
-    bounds: Callable[[Task], Bounds] = lambda task: (0.0, 1.0)
-    tasks: tuple[str, ...] = ANY_TASK
-    per_class: bool = False
+    fraction: Callable[[Any], Fraction]
+    interval: Literal["wilson", "wilson-jaccard", "wilson-largest", "resampling"] = "wilson"
     without_zeros: Callable[[Any], Fraction] | None = None  # an average of the defined terms alone
 
-    def applies(self, task: Task) -> bool:
-        return task.kind in self.tasks or (task.grades is not None and "ordinal" in self.tasks)
-
     def value(self, margins: Any) -> Array:
-        return ratio(*self.formula(margins))
+        return ratio(*self.fraction(margins))
 
 
 @dataclass(frozen=True)
-class RatioMetric:
+class RatioOfRates:
     """One of the positive class's rates over another."""
 
-    key: str
-    top: Metric
-    bottom: Metric
-    undefined: str
-    better: Literal["higher", "lower"]
+    top: "Metric[OfCounts]"
+    bottom: "Metric[OfCounts]"
 
 
-def signed(task: Task) -> Bounds:
+@dataclass(frozen=True)
+class Area:
+    """The area under a curve of a ranking."""
+
+    measure: Callable[[Ranking], tuple[float, Influence]]
+    interval: Literal["delong", "influence"]
+
+
+@dataclass(frozen=True)
+class MeanOverRows:
+    """The mean of `per_row`, which must return a new array.
+
+    For a loss, `mistake` is what one clear mistake adds. Without it, the values are yes or no.
+    """
+
+    per_row: Callable[[ModelScores], Array]
+    is_possible: Callable[[ModelScores], bool]
+    mistake: Callable[[Task], float] | None = None
+
+
+@dataclass(frozen=True)
+class MeanOverBins:
+    """The mean, by weight, of a value for each bin of probabilities."""
+
+    per_bin: Callable[[ProbabilityBins], Array]
+
+
+Formula = TypeVar("Formula", OfCounts, RatioOfRates, Area, MeanOverRows, MeanOverBins)
+
+
+def zero_to_one(task: Task) -> Bounds:
+    return 0.0, 1.0
+
+
+def minus_one_to_one(task: Task) -> Bounds:
     return -1.0, 1.0
+
+
+@dataclass(frozen=True)
+class Metric(Generic[Formula]):
+    """`scope` says what it is about: the whole model; the positive class of two; or that and
+    every class too, in the record's `per_class`.
+    """
+
+    key: str
+    formula: Formula
+    scope: Literal["whole", "positive", "every-class"] = "whole"
+    tasks: tuple[str, ...] = ANY_TASK  # kinds of task, or "ordinal", for which `metrics` has it
+    unit: Literal["share", "number", "ratio"] = "share"
+    better: Literal["higher", "lower", "neither"] = "higher"
+    bounds: Callable[[Task], Bounds] = zero_to_one
+    undefined: str = "no-samples"  # the code of the reason, where its denominator is 0
+    same_for_both_classes: bool = False
+    other_names: tuple[str, ...] = ()  # for --require
+
+    def applies(self, task: Task) -> bool:
+        return task.kind in self.tasks or (task.is_ordinal and "ordinal" in self.tasks)
+
+    @property
+    def stays_within_one(self) -> bool:
+        return self.bounds in (zero_to_one, minus_one_to_one)

@@ -5,20 +5,20 @@ from functools import partial
 import numpy as np
 
 from reportgen.arrays import Array, ratio
-from reportgen.metrics.cells import Task
 from reportgen.metrics.margins import Margins
-from reportgen.metrics.metric import Fraction, Metric, signed
+from reportgen.metrics.metric import Fraction, Metric, OfCounts, minus_one_to_one
+from reportgen.metrics.task import Task
 
-_ordinal = partial(Metric, interval="resampling", tasks=("ordinal",))
+_ordinal = partial(Metric[OfCounts], tasks=("ordinal",), unit="number")
 
 
 def _steps(m: Margins) -> Array:
-    return np.asarray(abs(m.graded.cells.pred - m.cells.truth))
+    return np.asarray(abs(m.cells.graded.pred - m.cells.truth))
 
 
 def _errors(m: Margins) -> Array:
     assert m.task.grades is not None
-    return np.asarray(m.task.grades[m.graded.cells.pred] - m.task.grades[m.cells.truth])
+    return np.asarray(m.task.grades[m.cells.graded.pred] - m.task.grades[m.cells.truth])
 
 
 def _span(task: Task) -> float:
@@ -44,19 +44,20 @@ def _quadratic_kappa(m: Margins) -> Fraction:
     return by_chance - m.sum_of(_steps(m) ** 2), by_chance
 
 
+_kappa = partial(_ordinal, undefined="one-class", bounds=minus_one_to_one)
 METRICS = (
-    _ordinal("linear_kappa", _linear_kappa, undefined="one-class", bounds=signed),
-    _ordinal("quadratic_kappa", _quadratic_kappa, undefined="one-class", bounds=signed),
+    _kappa("linear_kappa", OfCounts(_linear_kappa, "resampling")),
+    _kappa("quadratic_kappa", OfCounts(_quadratic_kappa, "resampling")),
     _ordinal(
         "mae",
-        lambda m: (m.sum_of(np.abs(_errors(m))), m.total),
+        OfCounts(lambda m: (m.sum_of(np.abs(_errors(m))), m.total), "resampling"),
         better="lower",
         bounds=lambda task: (0.0, _span(task)),
     ),
-    _ordinal("within_one", lambda m: (m.sum_of(_steps(m) <= 1), m.total), interval="wilson"),
+    _ordinal("within_one", OfCounts(lambda m: (m.sum_of(_steps(m) <= 1), m.total)), unit="share"),
     _ordinal(
         "mean_error",
-        lambda m: (m.sum_of(_errors(m)), m.total),
+        OfCounts(lambda m: (m.sum_of(_errors(m)), m.total), "resampling"),
         better="neither",
         bounds=lambda task: (-_span(task), _span(task)),
     ),

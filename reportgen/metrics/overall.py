@@ -1,51 +1,52 @@
 """Metrics of the whole matrix."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
 from reportgen.arrays import Array, ratio
 from reportgen.metrics.margins import Margins, Outcomes
-from reportgen.metrics.metric import SINGLE_LABEL, Fraction, Metric, signed
+from reportgen.metrics.metric import SINGLE_LABEL, Fraction, Metric, OfCounts, minus_one_to_one
 from reportgen.metrics.per_class import F1, PRECISION, RECALL
 
 _MULTILABEL = ("multilabel",)
 _SAMPLES_TO_SEE_A_CLASS = 25
 
 
-def _averages(of: Metric) -> tuple[Metric, ...]:
+def _averages(of: Metric[OfCounts]) -> tuple[Metric[OfCounts], ...]:
     def mean(margins: Margins, weights: Array) -> Fraction:
         # An undefined term counts as 0, as in scikit-learn.
-        return (ratio(*of.formula(margins), 0.0) * weights).sum(-1), weights.sum(-1)
+        return (ratio(*of.formula.fraction(margins), 0.0) * weights).sum(-1), weights.sum(-1)
 
     def pooled(m: Margins) -> Fraction:
-        return of.formula(Outcomes(m.tp.sum(-1), m.fp.sum(-1), m.fn.sum(-1), m.tn.sum(-1)))
+        return of.formula.fraction(Outcomes(m.tp.sum(-1), m.fp.sum(-1), m.fn.sum(-1), m.tn.sum(-1)))
 
-    def average(kind: str, weights: Callable[[Margins], Array]) -> Metric:
-        return Metric(
-            f"{kind}_{of.key}",
+    def average(weights: Callable[[Margins], Array]) -> OfCounts:
+        return OfCounts(
             lambda m: mean(m, weights(m)),
             "resampling",
-            "no-labels",
-            without_zeros=lambda m: mean(m, weights(m) * _counts_anyway(of, m)),
+            without_zeros=lambda m: mean(m, weights(m) * _counts_anyway(of.formula, m)),
         )
 
+    declared = partial(Metric[OfCounts], undefined="no-labels")
     return (
-        average("macro", lambda m: m.occurs),
-        average("weighted", lambda m: m.support),
-        Metric(f"micro_{of.key}", pooled, "resampling", "no-labels", tasks=_MULTILABEL),
+        declared(f"macro_{of.key}", average(lambda m: m.occurs)),
+        declared(f"weighted_{of.key}", average(lambda m: m.support)),
+        declared(f"micro_{of.key}", OfCounts(pooled, "resampling"), tasks=_MULTILABEL),
     )
 
 
-def _counts_anyway(of: Metric, m: Margins) -> Array:
+def _counts_anyway(term: OfCounts, m: Margins) -> Array:
     """The defined terms, and stray answers: those stay 0 however large the sample is.
 
     In a small sample, a few classes that are never true may be real ones that it missed.
     """
     is_true, classes = m.support > 0, m.occurs.sum()
-    is_small = m.cells.n.sum() < _SAMPLES_TO_SEE_A_CLASS * classes and classes <= 2 * is_true.sum()
-    are_strays = m.task.sets is None and not is_small
-    return np.asarray(np.where(is_true, of.formula(m)[1] > 0, are_strays))
+    samples = m.cells.amounts.samples.sum()
+    is_small = samples < _SAMPLES_TO_SEE_A_CLASS * classes and classes <= 2 * is_true.sum()
+    are_strays = m.task.kind != "multilabel" and not is_small
+    return np.asarray(np.where(is_true, term.fraction(m)[1] > 0, are_strays))
 
 
 def _balanced_accuracy(m: Margins) -> Fraction:
@@ -70,26 +71,27 @@ def _kappa(m: Margins) -> Fraction:
     return _beyond_chance(m), (m.predicted * m.negatives).sum(-1) + m.unanswered * m.total
 
 
-ACCURACY = Metric("accuracy", lambda m: (m.right, m.total), "wilson", tasks=SINGLE_LABEL)
-SUBSET_ACCURACY = Metric("subset_accuracy", ACCURACY.formula, "wilson", tasks=_MULTILABEL)
+_agreement = partial(Metric[OfCounts], tasks=SINGLE_LABEL, unit="number", bounds=minus_one_to_one)
+
+ACCURACY = Metric("accuracy", OfCounts(lambda m: (m.right, m.total)), tasks=SINGLE_LABEL)
+MAJORITY_BASELINE = Metric(
+    "majority_baseline",
+    OfCounts(lambda m: (m.by_answer.max(-1), m.total), "wilson-largest"),
+    better="neither",
+)
+KAPPA = _agreement("kappa", OfCounts(_kappa, "resampling"), undefined="one-class")
 METRICS = (
     ACCURACY,
-    SUBSET_ACCURACY,
-    Metric(
-        "majority_baseline",
-        lambda m: (m.by_answer.max(-1), m.total),
-        "wilson-largest",
-        better="neither",
-    ),
-    Metric("balanced_accuracy", _balanced_accuracy, "resampling", tasks=SINGLE_LABEL),
+    Metric("subset_accuracy", ACCURACY.formula, tasks=_MULTILABEL),
+    MAJORITY_BASELINE,
+    Metric("balanced_accuracy", OfCounts(_balanced_accuracy, "resampling"), tasks=SINGLE_LABEL),
     *(average for of in (PRECISION, RECALL, F1) for average in _averages(of)),
-    Metric("mcc", _mcc, "resampling", "no-variation", bounds=signed, tasks=SINGLE_LABEL),
-    Metric("kappa", _kappa, "resampling", "one-class", bounds=signed, tasks=SINGLE_LABEL),
+    _agreement("mcc", OfCounts(_mcc, "resampling"), undefined="no-variation"),
+    KAPPA,
     Metric(
         "hamming_loss",
-        lambda m: ((m.fp + m.fn).sum(-1), m.total * m.task.classes),
-        "resampling",
-        better="lower",
+        OfCounts(lambda m: ((m.fp + m.fn).sum(-1), m.total * m.task.classes), "resampling"),
         tasks=_MULTILABEL,
+        better="lower",
     ),
 )

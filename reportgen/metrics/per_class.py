@@ -1,32 +1,70 @@
 """Metrics of one class against the rest. With two classes, the positive one's are headlines."""
 
+import math
 from functools import partial
 
-from reportgen.metrics.metric import Metric, RatioMetric
+from reportgen.metrics.metric import Metric, OfCounts, RatioOfRates
 
-_rate = partial(Metric, interval="wilson", tasks=("binary",), per_class=True)
+_of_every_class = partial(Metric[OfCounts], scope="every-class", tasks=("binary",))
+_of_the_positive = partial(Metric[OfCounts], scope="positive", tasks=("binary",))
+_ratio = partial(
+    Metric[RatioOfRates],
+    scope="positive",
+    tasks=("binary",),
+    unit="ratio",
+    bounds=lambda task: (0.0, math.inf),
+)
 
-PRECISION = _rate("precision", lambda c: (c.tp, c.predicted), undefined="never-predicted")
-RECALL = _rate("recall", lambda c: (c.tp, c.support), undefined="never-true")
-F1 = _rate(
+PRECISION = _of_every_class(
+    "precision",
+    OfCounts(lambda c: (c.tp, c.predicted)),
+    undefined="never-predicted",
+    other_names=("ppv",),
+)
+RECALL = _of_every_class(
+    "recall",
+    OfCounts(lambda c: (c.tp, c.support)),
+    undefined="never-true",
+    other_names=("sensitivity", "tpr"),
+)
+F1 = _of_every_class(
     "f1",
-    lambda c: (2 * c.tp, c.support + c.predicted),
-    interval="wilson-jaccard",
+    OfCounts(lambda c: (2 * c.tp, c.support + c.predicted), "wilson-jaccard"),
     undefined="never-occurs",
 )
-SPECIFICITY = _rate("specificity", lambda c: (c.tn, c.negatives), undefined="no-negatives")
-NPV = _rate("npv", lambda c: (c.tn, c.ruled_out), undefined="never-ruled-out")
-FPR = _rate(
-    "fpr", lambda c: (c.negatives - c.tn, c.negatives), undefined="no-negatives", better="lower"
+SPECIFICITY = _of_every_class(
+    "specificity",
+    OfCounts(lambda c: (c.tn, c.negatives)),
+    undefined="no-negatives",
+    other_names=("tnr",),
 )
-FNR = _rate("fnr", lambda c: (c.fn, c.support), undefined="never-true", better="lower")
-SELECTION_RATE = _rate(
-    "selection_rate", lambda c: (c.predicted, c.support + c.negatives), better="neither"
+FPR = _of_the_positive(
+    "fpr",
+    OfCounts(lambda c: (c.negatives - c.tn, c.negatives)),
+    undefined="no-negatives",
+    better="lower",
+)
+FNR = _of_the_positive(
+    "fnr", OfCounts(lambda c: (c.fn, c.support)), undefined="never-true", better="lower"
 )
 
-FOR_EVERY_CLASS = (PRECISION, RECALL, F1, SPECIFICITY)
-METRICS = (*FOR_EVERY_CLASS, NPV, FPR, FNR, SELECTION_RATE)
+RATES = (
+    PRECISION,
+    RECALL,
+    F1,
+    SPECIFICITY,
+    _of_the_positive("npv", OfCounts(lambda c: (c.tn, c.ruled_out)), undefined="never-ruled-out"),
+    FPR,
+    FNR,
+    _of_the_positive(
+        "selection_rate",
+        OfCounts(lambda c: (c.predicted, c.support + c.negatives)),
+        better="neither",
+    ),
+)
 RATIOS = (
-    RatioMetric("lr_positive", RECALL, FPR, "no-false-positives", "higher"),
-    RatioMetric("lr_negative", FNR, SPECIFICITY, "no-true-negatives", "lower"),
+    _ratio("lr_positive", RatioOfRates(RECALL, FPR), undefined="no-false-positives"),
+    _ratio(
+        "lr_negative", RatioOfRates(FNR, SPECIFICITY), undefined="no-true-negatives", better="lower"
+    ),
 )

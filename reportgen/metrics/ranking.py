@@ -8,38 +8,40 @@ import numpy as np
 
 from reportgen.arrays import Array
 from reportgen.metrics.margins import Outcomes
+from reportgen.tally.amounts import Amounts
 
-Amounts = dict[str, Array]  # each row's n, w and w2; empty if all are 1
 _WORTH_TWO_CORES = 200_000
 
 
 class Side:
     """One group's scores in rising order."""
 
-    def __init__(self, scores: Array, amounts: Amounts, rows: Array) -> None:
+    def __init__(self, scores: Array, amounts: Amounts | None, rows: Array) -> None:
         self.scores = scores.compress(rows)
-        self.amounts: Amounts = {}
+        self.amounts = self._above = None
         if amounts:
             order = np.argsort(self.scores)
-            self.scores = self.scores[order]
-            self.amounts = {name: values[rows][order] for name, values in amounts.items()}
+            self.scores, self.amounts = self.scores[order], amounts[rows][order]
+            self._above = self.amounts.map(lambda sums: np.append(np.cumsum(sums[::-1])[::-1], 0.0))
         else:
             self.scores.sort()
-        self._above = {
-            name: np.append(np.cumsum(values[::-1])[::-1], 0.0)
-            for name, values in self.amounts.items()
-        }
-        self.total = float(self.above(np.array(0)))
-        self.effective_n = self.total**2 / float(self.above(np.array(0), "w2")) if self.total else 0
+        self.all = self.amounts_above(np.array(0))
+        self.total = float(self.all.weight)
 
-    def above(self, positions: Array, amount: str = "w") -> Array:
-        """The amount from each position upwards."""
-        if self.amounts:
-            return np.asarray(self._above[amount][positions])
+    def above(self, positions: Array) -> Array:
+        """The weight from each position upwards."""
+        if self._above:
+            return np.asarray(self._above.weight[positions])
         return np.subtract(len(self.scores), positions, dtype=float)
 
-    def at_least(self, cuts: Array, amount: str = "w") -> Array:
-        return self.above(np.searchsorted(self.scores, cuts), amount)
+    def amounts_above(self, positions: Array) -> Amounts:
+        return self._above[positions] if self._above else Amounts.unweighted(self.above(positions))
+
+    def at_least(self, cuts: Array) -> Array:
+        return self.above(np.searchsorted(self.scores, cuts))
+
+    def amounts_at_least(self, cuts: Array) -> Amounts:
+        return self.amounts_above(np.searchsorted(self.scores, cuts))
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,9 @@ class Influence:
     tied: Array
     between: Array
 
-    def table(self) -> Array:
-        return np.concatenate([self.between, self.positive, self.tied])
+    @property
+    def parts(self) -> tuple[Array, Array, Array]:
+        return self.between, self.positive, self.tied
 
 
 class Ranking:
@@ -65,7 +68,7 @@ class Ranking:
     figures need no others. There may be millions, so arrays are updated in place.
     """
 
-    def __init__(self, scores: Array, is_positive: Array, amounts: Amounts) -> None:
+    def __init__(self, scores: Array, is_positive: Array, amounts: Amounts | None) -> None:
         side_of, groups = partial(Side, scores, amounts), (is_positive, ~is_positive)
         with ThreadPoolExecutor(2) as pool:
             each = pool.map if len(scores) > _WORTH_TWO_CORES else map
@@ -89,22 +92,26 @@ class Ranking:
     def cuts(self) -> Array:
         return self._at_cuts.cuts
 
+    @property
+    def has_both_sides(self) -> bool:
+        return bool(self.positives.total and self.negatives.total)
+
+    @property
+    def squares(self) -> Influence:
+        """The squared weights of the samples at each place that an Influence has a value for."""
+        return self._at_cuts.squares
+
     def auc(self) -> tuple[float, Influence]:
         """The area, and DeLong's placements as its influence."""
         at, pairs = self._at_cuts, self.positives.total * self.negatives.total
         beaten = self.negatives.total - at.fp
         beaten[at.shared] += at.tied / 2
         area = float(at.hits @ beaten) / pairs
-        # DeLong's variances divide by n - 1.
-        on_positive, on_negative = (
-            np.sqrt(n / (n - 1) if n > 1.5 else 1) / pairs
-            for n in (self.positives.effective_n, self.negatives.effective_n)
-        )
         beaten -= area * self.negatives.total
-        beaten *= on_positive
+        beaten /= pairs
         between = at.tp - area * self.positives.total
-        tied = (between[at.shared] - at.hits[at.shared] / 2) * on_negative
-        between *= on_negative
+        tied = (between[at.shared] - at.hits[at.shared] / 2) / pairs
+        between /= pairs
         return min(area, 1.0), Influence(beaten, tied, between)
 
     def average_precision(self) -> tuple[float, Influence]:
@@ -127,17 +134,10 @@ class Ranking:
         """How much average precision gains as each positive counts towards its own precision."""
         called = self._called()
         gain = np.divide(self._at_cuts.fp, np.square(called, out=called), out=called)
-        return float(self._at_cuts.squares.positive @ gain) / self.positives.total
-
-    def variance(self, influence: Influence) -> float:
-        squares = vars(self._at_cuts.squares)
-        return sum(
-            float(np.einsum("i,i,i", squares[name], one, one))
-            for name, one in vars(influence).items()
-        )
+        return float(self.squares.positive @ gain) / self.positives.total
 
     def place(self, scores: Array, is_positive: Array) -> Array:
-        """Where each row's influence stands in `Influence.table()`."""
+        """Where each row's influence stands among the parts of an Influence, end to end."""
         place, cuts = np.searchsorted(self.cuts, scores), len(self.cuts)
         rows = np.flatnonzero(self.cuts.take(place, mode="clip") == scores)
         if_tied = cuts + np.searchsorted(self._at_cuts.shared, place[rows])
@@ -171,19 +171,20 @@ class _AtCuts:
         scores = positives.scores
         starts = np.flatnonzero(np.concatenate([[True], scores[1:] != scores[:-1], [True]]))
         self.cuts = scores if len(starts) > len(scores) else scores[starts[:-1]]
-        self.tp = positives.above(starts)
+        from_start = positives.amounts_above(starts)
+        self.tp = from_start.weight
         self.hits = self.tp[:-1] - self.tp[1:]
 
         first = np.searchsorted(negatives.scores, self.cuts)
         self.shared = np.flatnonzero(negatives.scores.take(first, mode="clip") == self.cuts)
         past = np.searchsorted(negatives.scores, self.cuts[self.shared], "right")
-        self.fp = negatives.above(first)
-        self.tied = self.fp[self.shared] - negatives.above(past)
+        from_cut, past_cut = negatives.amounts_above(first), negatives.amounts_above(past)
+        self.fp = from_cut.weight
+        self.tied = self.fp[self.shared] - past_cut.weight
 
-        from_cut = negatives.above(first, "w2") if negatives.amounts else self.fp
-        tied = from_cut[self.shared] - negatives.above(past, "w2")
-        between = np.append(negatives.above(np.array(0), "w2"), from_cut)
-        between[:-1] -= from_cut
+        tied = from_cut.squares[self.shared] - past_cut.squares
+        between = np.append(negatives.all.squares, from_cut.squares)
+        between[:-1] -= from_cut.squares
         between[self.shared + 1] -= tied
-        hits = -np.diff(positives.above(starts, "w2")) if positives.amounts else self.hits
+        hits = -np.diff(from_start.squares) if positives.amounts else self.hits
         self.squares = Influence(hits, tied, between)

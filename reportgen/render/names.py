@@ -12,21 +12,23 @@ def shortened(names: Iterable[str], most: int) -> dict[str, str]:
     alike = defaultdict(list)
     for name, text in shown.items():
         alike[_without_middle(text, most)].append(name)
-    found = {}
+    short_names = {}
     for short, group in alike.items():
         if len(group) == 1:
-            found[group[0]] = short
+            short_names[group[0]] = short
             continue
         # Show each from just before the point where they part.
         columns = zip(*(shown[name] for name in group), strict=False)
         start = max(len(list(takewhile(lambda column: len(set(column)) == 1, columns))) - 3, 0)
-        found |= {name: "…" + _without_middle(shown[name][start:], most - 1) for name in group}
-    if len(set(found.values())) < len(found):
+        short_names |= {
+            name: "…" + _without_middle(shown[name][start:], most - 1) for name in group
+        }
+    if len(set(short_names.values())) < len(short_names):
         return {
-            name: f"{found[name]} ({at})" if found[name] != name else name
+            name: f"{short_names[name]} ({at})" if short_names[name] != name else name
             for at, name in enumerate(shown, 1)
         }
-    return found
+    return short_names
 
 
 def _without_middle(text: str, most: int) -> str:

@@ -3,6 +3,8 @@
 import math
 from functools import lru_cache
 
+from reportgen.text.numbers import parse_number
+
 MINUS = "−"
 _MOST_DECIMALS = 5
 _NUDGE = 1 + 1e-12  # so that a half rounds up, as people round it
@@ -61,13 +63,15 @@ def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else f"= {value:.3f}" if value < 0.1 else f"= {value:.2f}"
 
 
+def apart_from(value: float, bar: float) -> str:
+    """With enough digits to show which side of the bar it is on."""
+    return score(value, 4 if score(value, 4) != score(bar, 4) else 12)
+
+
 def is_exact(written: str, value: float) -> bool:
     """Whether a number as written is the value itself, or only near it."""
-    try:
-        shown = float(written.replace(",", "").replace(MINUS, "-").replace("%", "e-2"))
-    except ValueError:
-        return False
-    return math.isclose(shown, value, rel_tol=1e-11, abs_tol=1e-14)
+    shown = parse_number(written.replace(",", ""))
+    return shown is not None and math.isclose(shown, value, rel_tol=1e-11, abs_tol=1e-14)
 
 
 def lowest_terms(top: float, bottom: float) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """What templates are given. docs/templates.md describes it for their authors."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,16 +10,19 @@ import jinja2
 from markupsafe import Markup, escape
 
 from reportgen.errors import ReportgenError, printable
-from reportgen.record import ClassSet, Comparison, Difference, Estimate, Evaluation
+from reportgen.metrics.catalogue import METRICS
+from reportgen.record.estimates import Estimate
+from reportgen.record.types import Difference, Evaluation, Finding
 from reportgen.render import numbers
-from reportgen.render.lesson import Lesson
 from reportgen.render.names import shortened
-from reportgen.render.view import View
+from reportgen.render.prose import capital
+from reportgen.render.views.lesson import Lesson
+from reportgen.render.views.sections import SectionViews
+from reportgen.render.views.subject import SubjectView
 
 if TYPE_CHECKING:
     from reportgen.render.figures.gallery import Drawn
 
-Subject = Evaluation | Comparison | ClassSet
 _NAME_IN_PROSE, _LONG_WORD = 44, 12
 _READS_AS_PROSE = re.compile(
     r"[-+.,\d]+|(\S+ ){3,}\S+|[a-z]{1,2}"
@@ -31,41 +35,33 @@ class Pass:
     """One rendering of one layout: what it has used so far, whichever model it was for."""
 
     environment: jinja2.Environment
-    record: Subject
-    medium: str
-    drawn: "dict[str, Drawn]"
-    views: dict[int, View]
+    subject: SubjectView
+    pdf: bool = False
+    drawn: "dict[str, Drawn]" = field(default_factory=dict)
     scale: float = 1.0
     decimals: bool = False
     terms: dict[str, None] = field(default_factory=dict)
     sections: dict[str, str] = field(default_factory=dict)
-    figures: list[str] = field(default_factory=list)
     fixed_parts: dict[tuple[str, str], Markup] = field(default_factory=dict)
 
 
 class Page:
-    """A pass, seen from one model. Of several, the main page's is the last."""
+    """A pass, seen from one model. Methods that are called only for their effect return ''."""
 
-    def __init__(self, run: Pass, model: Evaluation | None = None, prefix: str = "") -> None:
-        record = run.record
-        if isinstance(record, Comparison):
-            model = model or list(record.models.values())[-1]
-        elif isinstance(record, ClassSet):
-            model = model or record.exercises[0].evaluation
-        self.run, self.model, self.prefix = run, model or record, prefix
-        assert isinstance(self.model, Evaluation)
+    def __init__(self, run: Pass, model: Evaluation, prefix: str = "") -> None:
+        self.run, self.model, self.prefix = run, model, prefix
+        self.view = run.subject.view_of(model)
+        self._views = SectionViews(self.view, run.pdf)
         self._bare_names: dict[str, Markup] = {}
-        self.view = self.view_of(self.model)
         self.context: dict[str, Any] = {
+            **run.subject.context,
             "page": self,
-            "record": record,
-            "comparison": record if isinstance(record, Comparison) else None,
-            "class_set": record if isinstance(record, ClassSet) else None,
-            "r": self.model,
+            "r": model,
             "view": self.view,
-            "doc": record.document,
-            "pdf": run.medium == "pdf",
+            "views": self._views,
+            "pdf": run.pdf,
             "term": self.term,
+            "Term": self.capital_term,
             "value": self.value,
             "interval": self.interval,
             "draw": self.draw,
@@ -86,24 +82,38 @@ class Page:
         """The page for another model, whose figures are named after `prefix`."""
         return Page(self.run, model, f"{prefix}-")
 
-    def view_of(self, model: Evaluation) -> View:
-        if id(model) not in self.run.views:
-            self.run.views[id(model)] = View(model)
-        return self.run.views[id(model)]
-
-    @cached_property
+    @property
     def lesson(self) -> Lesson:
-        if isinstance(self.run.record, Comparison):
+        if self.run.subject.versus:
             raise ReportgenError(
                 "The teaching layouts are about one model, and this is a comparison. "
                 "Use --layout review or --layout summary."
             )
-        assert isinstance(self.model, Evaluation)
-        return Lesson(self.model, self.view)
+        return self._views.lesson
 
-    def use_decimals(self) -> None:
+    def use_decimals(self) -> str:
         """Write shares as 0.57, not 57.1%."""
         self.run.decimals = True
+        return ""
+
+    def section(self, key: str, title: str) -> str:
+        """List a section in the contents."""
+        if not self.prefix:
+            self.run.sections[key] = title
+        return ""
+
+    def finding(self, finding: Finding, brief: bool = False) -> Markup:
+        return self.render(
+            f"findings/{finding.code}.html", finding=finding, v=finding.values, brief=brief
+        )
+
+    def draw(self, name: str, kind: str, *arguments: Any, **keywords: Any) -> "Drawn":
+        from reportgen.render.figures.gallery import draw
+
+        name = self.prefix + name
+        if name not in self.run.drawn:
+            self.run.drawn[name] = draw(kind, *arguments, **keywords)
+        return self.run.drawn[name]
 
     def bare_name(self, label: str) -> Markup:
         """A user's name for something, short enough for a table's cell."""
@@ -123,35 +133,53 @@ class Page:
         bare = self.bare_name(label)
         return Markup("“{}”").format(bare) if _READS_AS_PROSE.fullmatch(label) else bare
 
+    def short_names(self, most: int) -> dict[str, str]:
+        return shortened(self.view.record.labels, most)
+
+    def define(self, *keys: str) -> str:
+        """Have the page define these terms."""
+        self.run.terms |= dict.fromkeys(keys)
+        return ""
+
     def term(self, key: str, text: str | None = None) -> Markup:
         """A link to a definition, which the page will therefore include."""
-        self.run.terms[key] = None
+        self.define(key)
         return Markup('<a class="term" href="#term-{}">{}</a>').format(
             key, text or self.part(key, "name")
         )
+
+    def capital_term(self, key: str) -> Markup:
+        """The same at the start of a heading, a cell or a sentence."""
+        return self.term(key, capital(self.part(key, "name")))
+
+    def headings(self, keys: Iterable[str]) -> list[Markup]:
+        return list(map(self.capital_term, keys))
 
     def part(self, key: str, part: str, label: str | None = None) -> Markup:
         """One block of a term's template, worked on the class `label`."""
         if (key, part) in self.run.fixed_parts:
             return self.run.fixed_parts[key, part]
         label = self.view.focus if label is None else label
-        found = self.render(
-            f"terms/{key}.html",
+        is_unknown = key in self.run.subject.unknown_metrics
+        words = self.render(
+            "unknown_term.html" if is_unknown else f"terms/{key}.html",
             key=key,
             part=part,
             label=label,
-            c=self.view.record.per_class[label],
+            c=self.model.per_class[label],
+            estimate=self.view.estimate(key, label),
+            unit=METRICS[key].unit if key in METRICS else "share",
         )
         if part in ("name", "unit"):
-            self.run.fixed_parts[key, part] = found
-        return found
+            self.run.fixed_parts[key, part] = words
+        return words
 
     def definitions(self, first: list[str], template: str) -> list[Markup]:
         """`template` for each term that is used, if only by another term's definition."""
-        found: dict[str, Markup] = {}
-        while waiting := [key for key in self.run.terms if key not in found]:
-            found |= {key: self._working(key).render(template, key=key) for key in waiting}
-        return [found[key] for key in dict.fromkeys([*first, *found]) if key in found]
+        defined: dict[str, Markup] = {}
+        while waiting := [key for key in self.run.terms if key not in defined]:
+            defined |= {key: self._working(key).render(template, key=key) for key in waiting}
+        return [defined[key] for key in dict.fromkeys([*first, *defined]) if key in defined]
 
     def value(
         self, key: str, figure: Estimate | float | None, change: bool = False, finer: int = 0
@@ -180,36 +208,16 @@ class Page:
                 break
         return f"{low.rstrip('%')} {self.context['range_word']} {high.rstrip('%')}"
 
-    def section(self, key: str, title: str) -> None:
-        if not self.prefix:
-            self.run.sections[key] = title
-
-    def draw(self, name: str, kind: str, *arguments: Any, **keywords: Any) -> "Drawn":
-        from reportgen.render.figures.gallery import draw
-
-        name = self.prefix + name
-        if name not in self.run.drawn:
-            self.run.drawn[name] = draw(kind, *arguments, **keywords)
-        self.run.figures.append(name)
-        return self.run.drawn[name]
-
-    def short_names(self, most: int) -> dict[str, str]:
-        return shortened(self.view.record.labels, most)
-
     def _working(self, key: str) -> "Page":
-        """The page that a term is worked on: of several models, the last that has its numbers."""
-        models = self.run.record.models.values() if isinstance(self.run.record, Comparison) else ()
-        for model in reversed(list(models)):
-            scores = model.scores
-            has = {"threshold": scores, "confidence": scores and scores.handover}
-            if has.get(key, key in model.metrics):
-                return self if model is self.model else self.of(model, "terms")
-        return self
+        """The page that a term is worked on."""
+        versus = self.run.subject.versus
+        model = versus.model_for_term(key) if versus else self.model
+        return self if model is self.model else self.of(model, "terms")
 
     @cached_property
     def _short_names(self) -> dict[str, str]:
         """Names that appear side by side are shortened together, so that they stay distinct."""
-        found = self.short_names(_NAME_IN_PROSE)
+        short = self.short_names(_NAME_IN_PROSE)
         for slices in self.view.slices_by_column.values():
-            found = shortened([one.value for one in slices], _NAME_IN_PROSE) | found
-        return shortened(getattr(self.run.record, "models", []), _NAME_IN_PROSE) | found
+            short = shortened([part.value for part in slices], _NAME_IN_PROSE) | short
+        return shortened(self.run.subject.model_names, _NAME_IN_PROSE) | short

@@ -14,7 +14,7 @@ from typing import Any
 
 from reportgen.errors import ReportgenError
 from reportgen.logs import captured
-from reportgen.record import ATTACHMENT
+from reportgen.record.types import ATTACHMENT
 from reportgen.render.figures import fonts
 
 _LOCK = threading.RLock()  # one font configuration serves every thread

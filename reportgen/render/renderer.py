@@ -1,16 +1,17 @@
 """One record, in any layout and format."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from reportgen.errors import ReportgenError, UsageError, did_you_mean, listed, quoted
-from reportgen.record import ClassSet, Evaluation, to_json
+from reportgen.record.types import ClassSet, Evaluation, to_json
 from reportgen.render.environment import environment, template_errors
-from reportgen.render.page import Page, Pass, Subject
-from reportgen.render.view import View
+from reportgen.render.page import Page, Pass
+from reportgen.render.views.subject import Subject, SubjectView
 
 if TYPE_CHECKING:
     from reportgen.render.figures.gallery import Drawn
@@ -25,29 +26,29 @@ class Renderer:
         self._record, self._archive = record, archive
         self._folder = templates.absolute() if templates else None
         self._drawn: dict[str, dict[str, Drawn]] = defaultdict(dict)
-        self._views: dict[int, View] = {}
+        self._subject = SubjectView(record)
 
     def output(self, suffix: str, layout: str, archive: bool | None = None) -> bytes:
         if suffix == ".json":
             assert not isinstance(self._record, ClassSet)
             return to_json(self._record)
         if suffix == ".md":
-            return self._render("layouts/summary.md", "text").encode()
+            return self._render("layouts/summary.md").encode()
         if suffix == ".html":
-            return self._render(self._template(layout), "html").encode()
+            return self._render(self._template(layout)).encode()
         return self._pdf(layout, self._archive if archive is None else archive)
 
     def page(self, template: str, **values: object) -> str:
         """Any template that is not a layout."""
-        return self._render(template, "html", 1.0, **values)
+        return self._render(template, values=values)
 
     def terminal(self) -> str:
-        return self._render("layouts/terminal.txt", "text")
+        return self._render("layouts/terminal.txt")
 
     def figures(self, layout: str) -> dict[str, bytes]:
         """Each of a layout's figures as SVG and PNG, by file name."""
         template = self._template(layout)
-        self._render(template, "html")
+        self._render(template)
         return {
             f"{name}.{kind}": drawn.svg if kind == "svg" else drawn.canvas.png()
             for name, drawn in self._drawn[template].items()
@@ -56,13 +57,13 @@ class Renderer:
 
     def _pdf(self, layout: str, archive: bool) -> bytes:
         template = self._template(layout)
-        markup = self._render(template, "pdf")
+        markup = self._render(template, pdf=True)
         from reportgen.render import pdf
 
         laid_out = pdf.lay_out(markup)
         for scale in _SCALES_TO_FIT[1:] if layout == "summary" else ():
             if len(laid_out.pages) > 1:
-                laid_out = pdf.lay_out(self._render(template, "pdf", scale))
+                laid_out = pdf.lay_out(self._render(template, pdf=True, scale=scale))
         return pdf.write(laid_out, self._record.document.date, self._attachment(layout), archive)
 
     def _attachment(self, layout: str) -> bytes | None:
@@ -78,19 +79,15 @@ class Renderer:
             record = shown(record)
         else:
             record = replace(
-                record, models={name: shown(one) for name, one in record.models.items()}
+                record, models={name: shown(model) for name, model in record.models.items()}
             )
         notes = record.document.notes if layout == "review" else None
         return to_json(replace(record, document=replace(record.document, notes=notes)))
 
     def _template(self, layout: str) -> str:
-        names = environment(self._folder).list_templates(
-            filter_func=lambda name: name.startswith("layouts/")
-        )
+        files = map(Path, environment(self._folder).list_templates(extensions=["html"]))
         layouts = [
-            Path(name).stem
-            for name in names
-            if name.endswith(".html") and Path(name).stem[0] != "_"
+            file.stem for file in files if file.parent == Path("layouts") and file.stem[0] != "_"
         ]
         if layout not in layouts:
             raise UsageError(
@@ -99,14 +96,13 @@ class Renderer:
             )
         return f"layouts/{layout}.html"
 
-    def _render(self, template: str, medium: str, scale: float = 1.0, **values: object) -> str:
-        run = Pass(
-            environment(self._folder),
-            self._record,
-            medium,
-            self._drawn[template],
-            self._views,
-            scale,
-        )
+    def _render(
+        self,
+        template: str,
+        pdf: bool = False,
+        scale: float = 1.0,
+        values: Mapping[str, object] | None = None,
+    ) -> str:
+        run = Pass(environment(self._folder), self._subject, pdf, self._drawn[template], scale)
         with template_errors(self._folder):
-            return f"{Page(run).render(template, **values)}\n"
+            return f"{Page(run, self._subject.models[-1]).render(template, **values or {})}\n"

@@ -4,31 +4,24 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from reportgen.arrays import Array
-from reportgen.columns import AMOUNTS, Columns, role_of
-from reportgen.counts import EXACT_SCORES, Counts, merge, sum_by_text, worth_keeping
-from reportgen.spec import SMALL_FILE
+from reportgen.record.conventions import SMALL_FILE
+from reportgen.tally.amounts import Amounts
+from reportgen.tally.columns import Columns
+from reportgen.tally.counts import EXACT_SCORES, Counts, merge, sum_by_text, worth_keeping
+from reportgen.tally.roles import CELL, COUNT, ROW, WEIGHT
 
-_KEY_ROLES = ("truth", "pred", "slice")
-_CONTENT_ROLES = ("show", "image")
 _CELLS_BETWEEN_MERGES = 100_000
 
 
 def tally(batch: Columns, cuts: tuple[float, ...] = ()) -> Counts:
-    keys = {name: text for name, text in batch.texts.items() if role_of(name) in _KEY_ROLES}
-    amounts = _amounts(batch)
-    cell, cells = sum_by_text(Columns(keys, amounts))
-    rows = np.bincount(cell).astype(float)
-    cells = cells.with_numbers(rows=rows, **({} if amounts else dict.fromkeys(AMOUNTS, rows)))
-
-    scores = batch.scores()
-    cell = cell.astype(np.min_scalar_type(len(cells)))
-    scored = Columns(numbers={"cell": cell, **scores, **amounts}) if scores else Columns()
-    content = {name: text for name, text in batch.texts.items() if role_of(name) in _CONTENT_ROLES}
-    candidates = Columns(content, {"cell": cell, **scores})
-    if not content:
+    amounts, scores = _amounts(batch), batch.scores()
+    cell, cells = sum_by_text(Columns(batch.texts_of("truth", "pred", "slice"), {}, amounts))
+    numbers = {CELL: cell.astype(np.min_scalar_type(len(cells))), **scores}
+    scored = Columns({}, numbers, amounts) if scores else Columns()
+    candidates = Columns(batch.texts_of("show", "image"), numbers)
+    if not candidates.texts:
         candidates = candidates.take(slice(SMALL_FILE))
-    kept = worth_keeping(candidates.with_numbers(row=np.arange(len(candidates))))
+    kept = worth_keeping(candidates.with_numbers({ROW: np.arange(len(candidates))}))
     return Counts(cells.trimmed(), scored, kept, cuts)
 
 
@@ -44,7 +37,7 @@ def add_up(parts: Iterable[Counts], check: Callable[[Counts], None]) -> Counts |
         waiting.append(part)
         cells += len(part.cells) + len(part.kept)
         scores += len(part.scored) if part.can_bin else 0
-        many_cells = cells > max(_CELLS_BETWEEN_MERGES, *(len(one.cells) for one in total), 0)
+        many_cells = cells > max(_CELLS_BETWEEN_MERGES, *(len(counts.cells) for counts in total), 0)
         many_scores = scores > (EXACT_SCORES // 4 if total and total[0].binned else EXACT_SCORES)
         if many_cells or many_scores:
             total, waiting, cells = [merge(total + waiting)], [], 0
@@ -56,10 +49,9 @@ def add_up(parts: Iterable[Counts], check: Callable[[Counts], None]) -> Counts |
     return total[0] if total else None
 
 
-def _amounts(batch: Columns) -> dict[str, Array]:
-    """Each row's samples, weight and squared weight; nothing if they are all 1."""
-    if "count" not in batch.numbers and "weight" not in batch.numbers:
-        return {}
-    n = batch.numbers.get("count", np.ones(len(batch)))
-    weight = batch.numbers.get("weight", np.ones(len(batch)))
-    return {"n": n, "w": n * weight, "w2": n * weight**2}
+def _amounts(batch: Columns) -> Amounts | None:
+    """None if each row is one sample of weight 1."""
+    count, weight = batch.numbers.get(COUNT), batch.numbers.get(WEIGHT)
+    if weight is None:
+        return None if count is None else Amounts.unweighted(count)
+    return Amounts.weighted(np.ones(len(batch)) if count is None else count, weight)

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from reportgen.record import NO_PREDICTION, Estimate
+from reportgen.record.estimates import Estimate
+from reportgen.record.types import NO_PREDICTION
 from reportgen.render import numbers
 from reportgen.render.figures.canvas import BLUE, HALF_WIDTH, INK, MUTED, ORANGE, Canvas, text_width
 from reportgen.render.figures.labels import fitted, widest
 from reportgen.render.figures.plot import GUIDE, Plot, ticks
-from reportgen.render.view import View
+from reportgen.render.views.model import View
 
 
 def dots(
@@ -31,7 +32,10 @@ def dots(
     canvas = Canvas(HALF_WIDTH, bottom + 2)
     canvas.keys = keys
     ends = [
-        end for one in estimates for end in (one.low, one.high, reference) if end is not None
+        end
+        for estimate in estimates
+        for end in (estimate.low, estimate.high, reference)
+        if end is not None
     ] or [0, 1]
     margin = max((max(ends) - min(ends)) * 0.08, 1e-4)
     low, high = max(min(ends) - margin, 0), min(max(ends) + margin, 1)
@@ -58,14 +62,14 @@ def dots(
         canvas.lines([[(x_of(reference), top - 2), (x_of(reference), bottom)]], INK, 0.7, GUIDE)
 
     whiskers, filled, open_dots = [], list[tuple[float, float]](), list[tuple[float, float]]()
-    for row, (label, one) in enumerate(zip(labels, estimates, strict=True)):
+    for row, (label, estimate) in enumerate(zip(labels, estimates, strict=True)):
         y = top + (row + 0.5) * step
         canvas.text(left - 7, y, label, 7.5, align="right")
-        if one.value is None or one.low is None or one.high is None:
+        if estimate.value is None or estimate.low is None or estimate.high is None:
             canvas.text(left + 2, y, undefined, 7, MUTED, "left")
             continue
-        whiskers.append([(x_of(one.low), y), (x_of(one.high), y)])
-        (open_dots if hollow and hollow[row] else filled).append((x_of(one.value), y))
+        whiskers.append([(x_of(estimate.low), y), (x_of(estimate.high), y)])
+        (open_dots if hollow and hollow[row] else filled).append((x_of(estimate.value), y))
     canvas.lines(whiskers, BLUE, 1.3)
     canvas.dots(filled)
     canvas.dots(open_dots, size=5.5, hollow=True)
@@ -77,7 +81,8 @@ def spread(view: View, titles: Sequence[str]) -> Canvas:
     plot = Plot(titles)
     results = [view.record.per_class[label] for label in view.true]
     points = {
-        (round(one.recall.value or 0, 2), round(one.precision.value or 0, 2)) for one in results
+        (round(result.recall.value or 0, 2), round(result.precision.value or 0, 2))
+        for result in results
     }
     plot.dots(
         [plot.at(*point) for point in sorted(points)], BLUE, 2.2 if len(points) > 150 else 3.5
@@ -92,9 +97,9 @@ def steps(view: View, titles: Sequence[str]) -> Canvas:
     for truth, row in view.record.matrix.items():
         for pred in (pred for pred in row if pred != NO_PREDICTION):
             shares[place[pred] - place[truth]] += row[pred] / view.total
-    reach = max(2, *map(abs, shares), 0) + 0.5
+    furthest = max(2, *map(abs, shares), 0) + 0.5
     formats = (lambda step: numbers.signed(numbers.score(step)), numbers.plain_percent)
-    plot = Plot(titles, (-reach, reach), (0, max(shares.values(), default=1) * 1.05), formats)
+    plot = Plot(titles, (-furthest, furthest), (0, max(shares.values(), default=1) * 1.05), formats)
     for step, share in sorted(shares.items()):
         (left, top), (right, bottom) = plot.at(step - 0.42, share), plot.at(step + 0.42, 0)
         plot.boxes([(left, top, right - left, bottom - top)], ORANGE if step else BLUE)

@@ -56,9 +56,9 @@ def _installed() -> list[tuple[str, frozenset[int]]]:
         )
         if font.style == "normal" and font.weight == 400 and not font.fname.startswith(str(_FOLDER))
     }
-    found, seen = [], set()
+    families, seen = [], set()
     for family, file in files.items():
         if file not in seen and Path(file).exists():
             seen.add(file)
-            found.append((family, frozenset(get_font(file).get_charmap())))
-    return found
+            families.append((family, frozenset(get_font(file).get_charmap())))
+    return families

@@ -8,6 +8,7 @@ from typing import Any
 from reportgen.render.figures import charts, matrix, scores, teaching
 from reportgen.render.figures.canvas import LOCK, Canvas
 
+_POINTS_IN_A_REM, _WIDE_POINTS = 9.5, 300
 KINDS: dict[str, Callable[..., Canvas]] = {
     draw.__name__: draw
     for draw in (
@@ -23,6 +24,19 @@ KINDS: dict[str, Callable[..., Canvas]] = {
 class Drawn:
     canvas: Canvas
     svg: bytes
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it would be too small to read if a phone shrank it to fit."""
+        return self.canvas.width > _WIDE_POINTS
+
+    @property
+    def rems(self) -> float:
+        return round(self.canvas.width / _POINTS_IN_A_REM, 2)
+
+    @property
+    def least_rems(self) -> int:
+        return self.canvas.width // 20
 
     @property
     def url(self) -> str:

@@ -37,7 +37,9 @@ def grid(
     room = (FULL_WIDTH - left - max(right, 20)) / len(columns)
     amounts = [*(cell.amount for cell in cells.values()), *totals[1]]
     for write in (numbers.count, numbers.compact):
-        written = {one: numbers.signed(write(one)) if signed else write(one) for one in amounts}
+        written = {
+            amount: numbers.signed(write(amount)) if signed else write(amount) for amount in amounts
+        }
         needed = widest(list(written.values()), size)
         if needed * _SMALLEST_TEXT / size <= room - 2:
             break

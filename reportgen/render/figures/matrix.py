@@ -5,23 +5,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from reportgen.record import NO_PREDICTION, Matrix
+from reportgen.record.types import NO_PREDICTION, Matrix
 from reportgen.render import numbers
-from reportgen.render.figures.canvas import (
-    HALF_WIDTH,
-    INK,
-    MUTED,
-    PALE,
-    RULE,
-    Canvas,
-    text_width,
-)
+from reportgen.render.figures.canvas import HALF_WIDTH, INK, MUTED, PALE, RULE, Canvas, text_width
 from reportgen.render.figures.colours import ramp, shade
 from reportgen.render.figures.grid import Cell, Words, axis_titles, grid
 from reportgen.render.figures.labels import fitted, widest
-from reportgen.render.view import ANNOTATED_CLASSES, View
+from reportgen.render.views.model import OVERVIEW_PIXELS, View
 
-_OVERVIEW_PIXELS = 250
 _CLOSE_UP_CLASSES = 14
 _DARKEST_ERROR = 0.15  # a smaller share of its row never gets the darkest orange
 
@@ -87,7 +78,7 @@ def matrix(view: View, words: Words) -> Canvas:
     record = view.record
     rows = most_confused(view) if view.is_many else view.rows
     classes = rows if view.is_many else view.shown
-    columns = [*classes, *[NO_PREDICTION] * bool(view.unanswered)]
+    columns = [*classes, NO_PREDICTION] if view.unanswered else classes
     shares = {
         (truth, pred): view.cell(truth, pred) / record.per_class[truth].support
         for truth in rows
@@ -118,7 +109,7 @@ def difference_matrix(before: View, after: View, words: Words) -> Canvas:
             for pred, amount in row.items():
                 change[truth][pred] += sign * amount
     classes = after.order
-    if len(classes) > ANNOTATED_CLASSES:
+    if not after.fits_in_a_grid:
         errors = [
             (abs(n), truth, pred)
             for truth, row in change.items()
@@ -126,7 +117,7 @@ def difference_matrix(before: View, after: View, words: Words) -> Canvas:
             if pred != truth
         ]
         classes = _first_classes([pair for _, *pair in sorted(errors, reverse=True)], after.order)
-    columns = [*classes, *[NO_PREDICTION] * bool(before.unanswered or after.unanswered)]
+    columns = [*classes, NO_PREDICTION] if before.unanswered or after.unanswered else classes
     changed = {
         (truth, pred): n
         for truth in classes
@@ -148,7 +139,7 @@ def difference_matrix(before: View, after: View, words: Words) -> Canvas:
 def overview(view: View, words: Words) -> Canvas:
     """Where several classes share a pixel, it shows the largest share among them."""
     record = view.record
-    size = min(len(record.labels), _OVERVIEW_PIXELS)
+    size = min(len(record.labels), OVERVIEW_PIXELS)
     pixel = {
         label: at * size // len(record.labels) for at, label in enumerate(_confused_together(view))
     }
@@ -161,8 +152,8 @@ def overview(view: View, words: Words) -> Canvas:
         tuple(np.array(places, int)),
         [error.amount / support[error.truth] for error in errors],
     )
-    found = [record.per_class[label].recall.value or 0 for label in view.true]
-    np.maximum.at(right, [pixel[label] for label in view.true], found)
+    recalls = [record.per_class[label].recall.value or 0 for label in view.true]
+    np.maximum.at(right, [pixel[label] for label in view.true], recalls)
 
     colours = np.where(
         wrong[..., None] > 0, ramp(False, np.sqrt(wrong / (wrong.max() or 1)) * 0.9 + 0.1), 1.0

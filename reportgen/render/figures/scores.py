@@ -3,30 +3,36 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from reportgen.record import Calibration, Curve, Cut, Handover, Histogram
+from reportgen.record.types import Calibration, Curve, Handover, Histogram
 from reportgen.render import numbers
 from reportgen.render.figures.canvas import BLUE, MUTED, Canvas, Point
 from reportgen.render.figures.plot import UNIT, Plot, short_score
+from reportgen.render.views.scores import Mark
 
-Marks = Sequence[tuple[str, Cut]]  # a point on the curves, and the text on it
 _SCORE_BY_SHARE = (short_score, numbers.plain_percent)
 
 
 def roc(
-    curves: Sequence[Curve], titles: Sequence[str], legend: Sequence[str] = (), marks: Marks = ()
+    curves: Sequence[Curve],
+    titles: Sequence[str],
+    legend: Sequence[str] = (),
+    marks: Sequence[Mark] = (),
 ) -> Canvas:
     plot = Plot(titles, legend=legend)
     plot.guide((0, 0), (1, 1))
     for series, curve in enumerate(curves):
         plot.series([(0, 0), *zip(curve.fpr, curve.recall, strict=True)], series)
-    for text, cut in marks:
-        if cut.fpr is not None and cut.recall is not None:
-            plot.mark(cut.fpr, cut.recall, text)
+    for mark in marks:
+        if mark.fpr is not None and mark.recall is not None:
+            plot.mark(mark.fpr, mark.recall, mark.text)
     return plot
 
 
 def precision_recall(
-    curves: Sequence[Curve], titles: Sequence[str], legend: Sequence[str] = (), marks: Marks = ()
+    curves: Sequence[Curve],
+    titles: Sequence[str],
+    legend: Sequence[str] = (),
+    marks: Sequence[Mark] = (),
 ) -> Canvas:
     plot = Plot(titles, legend=legend)
     for share in sorted({round(curve.positive_share, 2) for curve in curves}):
@@ -35,9 +41,9 @@ def precision_recall(
         # Steps, as in average precision: a straight line between two points would flatter.
         steps = zip(pairwise([0.0, *curve.recall]), curve.precision, strict=True)
         plot.series([(recall, precision) for span, precision in steps for recall in span], series)
-    for text, cut in marks:
-        if cut.recall is not None and cut.precision is not None:
-            plot.mark(cut.recall, cut.precision, text)
+    for mark in marks:
+        if mark.recall is not None and mark.precision is not None:
+            plot.mark(mark.recall, mark.precision, mark.text)
     return plot
 
 
@@ -82,18 +88,18 @@ def thresholds(
 def reliability(calibration: Calibration, titles: Sequence[str]) -> Canvas:
     """Grey bars show each bin's share of the samples, on the same scale."""
     plot = Plot(titles)
-    total, bars, whiskers = sum(one.n for one in calibration.bins), [], list[list[Point]]()
-    for one in calibration.bins:
-        (left, top), (right, bottom) = plot.at(one.low, one.n / total), plot.at(one.high, 0)
+    total, bars, whiskers = sum(band.n for band in calibration.bins), [], list[list[Point]]()
+    for band in calibration.bins:
+        (left, top), (right, bottom) = plot.at(band.low, band.n / total), plot.at(band.high, 0)
         bars.append((left + 0.4, top, right - left - 0.8, bottom - top))
         whiskers.append(
-            [plot.at(one.mean_score, end or 0) for end in (one.observed.low, one.observed.high)]
+            [plot.at(band.mean_score, end or 0) for end in (band.observed.low, band.observed.high)]
         )
     plot.boxes(bars, "#d9dee5")
     plot.guide((0, 0), (1, 1))
     plot.lines(whiskers, BLUE, 1.1)
     plot.dots(
-        [plot.at(one.mean_score, one.observed.value or 0) for one in calibration.bins], size=4.5
+        [plot.at(band.mean_score, band.observed.value or 0) for band in calibration.bins], size=4.5
     )
     return plot
 

@@ -1,0 +1,1 @@
+"""Rules that point out what a reviewer should know."""

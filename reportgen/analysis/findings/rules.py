@@ -1,0 +1,30 @@
+"""Every rule. One that claims a difference needs it to be clear, and large enough to matter."""
+
+from typing import get_args
+
+from reportgen.analysis.findings import classes, overall, scores, slices
+from reportgen.analysis.findings.evidence import Evidence
+from reportgen.record.types import Finding, Severity
+
+RULES = (
+    overall.not_above_baseline,
+    classes.swapped_classes,
+    scores.reversed_scores,
+    slices.slice_gap,
+    overall.missing_predictions,
+    classes.absent_classes,
+    classes.weak_class,
+    classes.confused_pair,
+    overall.too_perfect,
+    scores.better_threshold,
+    scores.threshold_picked,
+    scores.miscalibrated,
+    overall.few_samples,
+    overall.missing_truth,
+)
+
+
+def find_all(evidence: Evidence) -> list[Finding]:
+    """By severity and, within one, in the order of the rules."""
+    findings = [finding for rule in RULES for finding in rule(evidence)]
+    return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))

@@ -1,0 +1,67 @@
+"""Findings on the scores, and on where they were cut."""
+
+import math
+from collections.abc import Iterator
+
+from reportgen.analysis.findings.evidence import Evidence
+from reportgen.analysis.measurement import Measurement
+from reportgen.record.conventions import FEW_TO_CALIBRATE
+from reportgen.record.types import Cost, Cut, Finding
+
+_MISCALIBRATION = 0.02
+_F1_GAIN, _COST_SAVING = 0.05, 0.10
+
+
+def reversed_scores(evidence: Evidence) -> Iterator[Finding]:
+    area = evidence.whole.metrics.get("roc_auc")
+    if area and area.high is not None and area.high < 0.5:
+        yield Finding("reversed-scores", "problem", {})
+
+
+def better_threshold(evidence: Evidence) -> Iterator[Finding]:
+    scores, whole = evidence.scores, evidence.whole
+    # With blank scores, the cuts cover fewer samples than the predictions do.
+    if not scores or not scores.cuts or scores.n < whole.n:
+        return
+    cuts = {cut.purpose: cut for cut in scores.cuts}
+    if evidence.cost:
+        if _is_cheaper(cuts["cheapest"], cuts["current"], evidence.cost, whole):
+            yield Finding("better-threshold", "check", {"purpose": "cheapest"})
+    elif _has_better_f1(cuts["best-f1"], cuts["current"], whole):
+        yield Finding("better-threshold", "check", {"purpose": "best-f1"})
+
+
+def _is_cheaper(best: Cut, now: Cut, price: Cost, whole: Measurement) -> bool:
+    saving = (now.cost or 0) - (best.cost or 0)
+    changed = abs(now.fp - best.fp) * price.fp**2 + abs(now.fn - best.fn) * price.fn**2
+    noise = math.sqrt(changed * whole.design.usual_weight(whole.cells.amounts))
+    # Three standard errors, not two, since the best of many cuts was picked.
+    return saving >= _COST_SAVING * (now.cost or 0) and saving > 3 * noise
+
+
+def _has_better_f1(best: Cut, now: Cut, whole: Measurement) -> bool:
+    # Calling everything positive can raise F1 too; that is no better model.
+    no_blunter = (best.recall or 0) - (best.fpr or 0) >= (now.recall or 0) - (now.fpr or 0)
+    clearly = (best.f1 or 0) > (whole.metrics["f1"].high or 1)
+    return no_blunter and clearly and (best.f1 or 0) - (now.f1 or 0) >= _F1_GAIN
+
+
+def threshold_picked(evidence: Evidence) -> Iterator[Finding]:
+    if evidence.scores and evidence.scores.predictions == "youden":
+        yield Finding("threshold-picked", "check", {})
+
+
+def miscalibrated(evidence: Evidence) -> Iterator[Finding]:
+    scores = evidence.scores
+    if not scores or not scores.calibration or scores.n < FEW_TO_CALIBRATE:
+        return
+    calibration, ece = scores.calibration, evidence.whole.metrics["ece"].value or 0
+    if ece <= calibration.ece_ceiling or ece - calibration.ece_by_chance < _MISCALIBRATION:
+        return
+    lean = calibration.mean_score - calibration.observed
+    if evidence.whole.task.kind == "binary":
+        lean = calibration.overconfidence
+    if abs(lean) < ece / 2:
+        yield Finding("miscalibrated", "check", {})
+    else:
+        yield Finding("over-confident" if lean > 0 else "under-confident", "check", {})

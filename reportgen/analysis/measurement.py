@@ -1,0 +1,117 @@
+"""Everything that is measured for one model, on the whole and on each slice."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.inference.design import Design
+from reportgen.inference.label_estimates import LabelEstimates
+from reportgen.inference.score_estimates import ScoreEstimates
+from reportgen.metrics.margins import Margins
+from reportgen.options.spec import Spec
+from reportgen.record.estimates import COUNTS, ClassResult, Estimate, amount
+from reportgen.record.types import NO_PREDICTION, Matrix, exact_key
+from reportgen.settle.dataset import Dataset
+from reportgen.settle.observations import Observations
+
+
+class Measurement:
+    """One model on one set of samples."""
+
+    def __init__(
+        self,
+        design: Design,
+        observations: Observations,
+        model: int,
+        classes: Sequence[str],
+        bin_count: int,
+    ) -> None:
+        self.design, self.observations, self.model = design, observations, model
+        self.classes, self.bin_count, self.task = classes, bin_count, observations.task
+        self.cells = observations.model_cells(model).merged()
+        self.n = round(float(self.cells.amounts.samples.sum()))
+        self._of_labels = LabelEstimates(design, self.cells)
+
+    @property
+    def margins(self) -> Margins:
+        return self._of_labels.margins
+
+    @cached_property
+    def of_scores(self) -> ScoreEstimates | None:
+        scores = self.observations.model_scores(self.model)
+        return None if scores is None else ScoreEstimates(self.design, scores, self.bin_count)
+
+    @cached_property
+    def metrics(self) -> dict[str, Estimate]:
+        return self._of_labels.overall() | (self.of_scores.overall() if self.of_scores else {})
+
+    @property
+    def exact(self) -> Estimate:
+        """The share of samples answered wholly right."""
+        return self.metrics[exact_key(self.task.kind)]
+
+    @cached_property
+    def per_class(self) -> dict[str, ClassResult]:
+        counts = {key: list(map(amount, getattr(self.margins, key).tolist())) for key in COUNTS}
+        columns = counts | self._of_labels.per_class()
+        areas = self.of_scores.per_class if self.of_scores else {}
+        return {
+            name: ClassResult(
+                {key: column[at] for key, column in columns.items()}, **areas.get(at, {})
+            )
+            for at, name in enumerate(self.classes)
+        }
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """Empty for sets of labels, which have no single matrix."""
+        if self.task.kind == "multilabel":
+            return {}
+        cells, names = self.cells, [*self.classes, NO_PREDICTION]
+        filled = np.flatnonzero(cells.amounts.weight > 0)
+        columns = (
+            column[filled].tolist() for column in (cells.truth, cells.pred, cells.amounts.weight)
+        )
+        matrix: Matrix = {}
+        for truth, pred, weight in zip(*columns, strict=True):
+            matrix.setdefault(names[truth], {})[names[pred]] = amount(weight)
+        return matrix
+
+    def names(self, code: int) -> list[str]:
+        """The labels that a truth or a prediction stands for."""
+        return [self.classes[index] for index in self.task.expand(np.array([code]))[1]]
+
+
+@dataclass(frozen=True)
+class SliceMeasurement:
+    column: str
+    value: str
+    measurement: Measurement
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str | None
+    whole: Measurement
+    slices: list[SliceMeasurement]
+
+
+def measure_models(dataset: Dataset, names: Sequence[str | None], spec: Spec) -> list[Model]:
+    design = Design(spec.level, spec.seed)
+
+    def measured(observations: Observations, model: int) -> Measurement:
+        return Measurement(design, observations, model, dataset.labels.classes, spec.bins)
+
+    return [
+        Model(
+            name,
+            measured(dataset.whole, model),
+            [
+                SliceMeasurement(part.column, part.value, measured(part.observations, model))
+                for part in dataset.subsets
+            ],
+        )
+        for model, name in enumerate(names)
+    ]

@@ -1,0 +1,1 @@
+"""The part of a record that describes the scores."""

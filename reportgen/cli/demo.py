@@ -1,0 +1,54 @@
+"""Every layout, from the bundled samples."""
+
+from importlib import resources
+from pathlib import Path
+
+from reportgen import api
+from reportgen.render.files import write_whole
+from reportgen.render.renderer import Renderer
+
+
+def write_demo(folder: Path) -> Path:
+    """Returns the index page."""
+    samples = Path(str(resources.files("reportgen_sample_data")))
+    old, new = samples / "cancer_tree.csv", samples / "cancer_logistic.csv"
+    dogs = api.evaluate(samples / "dogs.csv", title="Dog detector")
+    digits = api.evaluate(samples / "digits_logistic.csv", title="Handwritten digits")
+    cancer = api.evaluate(
+        new,
+        title="Breast cancer classifier",
+        positive="malignant",
+        slices="mean_radius:12,15",
+        require=["recall >= 0.9", "specificity.low >= 0.9"],
+        cost="fp=1,fn=10",
+        prevalence=0.05,
+    )
+    comparison = api.compare([old, new], id="id", positive="malignant")
+    class_set = api.worksheets(variants=4)
+    pages = {
+        "dogs-review": dogs,
+        "cancer-review": cancer,
+        "digits-review": digits,
+        "cancer-summary": cancer,
+        **dict.fromkeys(["dogs-handout", "dogs-worksheet", "dogs-answers"], dogs),
+    }
+    files: dict[str, list[str]] = {}
+    index = folder / "index.html"
+    try:
+        for kind in ("html", "pdf"):
+            written = [
+                report.save(folder / f"{stem}.{kind}", stem.split("-")[1])
+                for stem, report in pages.items()
+            ]
+            written += [
+                comparison.save(folder / f"cancer-comparison.{kind}"),
+                *class_set.save(folder / f"class-set.{kind}"),
+            ]
+            for path in written:
+                files.setdefault(path.stem, []).append(kind)
+    finally:  # without Pango, the HTML pages still get their index
+        if files:
+            write_whole(
+                index, Renderer(dogs.record, None, False).page("index.html", files=files).encode()
+            )
+    return index

@@ -1,0 +1,151 @@
+"""The catalogue's metrics of counts on one set of cells, each with its interval."""
+
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.arrays import Array, ratio
+from reportgen.inference import intervals
+from reportgen.inference.design import Design
+from reportgen.inference.resampling import resampled_values
+from reportgen.metrics.catalogue import with_formula
+from reportgen.metrics.cells import Cells
+from reportgen.metrics.margins import Margins
+from reportgen.metrics.metric import Fraction, Metric, OfCounts, RatioOfRates
+from reportgen.metrics.overall import KAPPA
+from reportgen.record.estimates import Estimate
+
+
+class LabelEstimates:
+    def __init__(self, design: Design, cells: Cells) -> None:
+        self.design, self.cells, self.task = design, cells, cells.task
+        self.margins = Margins(cells, cells.amounts.weight)
+
+    def overall(self) -> dict[str, Estimate]:
+        estimates = {metric.key: self._overall(metric) for metric in self._metrics}
+        if "accuracy" in estimates:  # one figure under two names should not have two intervals
+            estimates["weighted_recall"] = estimates["accuracy"]
+        for metric in with_formula(RatioOfRates):
+            if metric.applies(self.task):
+                estimates[metric.key] = self._ratio(metric, estimates)
+        return estimates
+
+    def per_class(self) -> dict[str, list[Estimate]]:
+        """Under each metric's key, an estimate for each class."""
+        metrics = [metric for metric in with_formula(OfCounts) if metric.scope == "every-class"]
+        return {metric.key: self._estimates(metric) for metric in metrics}
+
+    @cached_property
+    def _metrics(self) -> list[Metric[OfCounts]]:
+        return [metric for metric in with_formula(OfCounts) if metric.applies(self.task)]
+
+    def _overall(self, metric: Metric[OfCounts]) -> Estimate:
+        return self._estimates(metric)[0 if metric.scope == "whole" else self.task.pair[0]]
+
+    def _estimates(self, metric: Metric[OfCounts]) -> list[Estimate]:
+        """One estimate, or one for each class."""
+        part, whole = np.atleast_1d(*metric.formula.fraction(self.margins))
+        value = np.clip(ratio(part, whole), *metric.bounds(self.task))
+        low, high = self._interval(metric, value)
+        columns = (value, np.minimum(low, value), np.maximum(high, value), part, whole)
+        return [
+            Estimate(value, low, high, metric.formula.interval, part=part, whole=whole)
+            if whole > 0
+            else Estimate(None, reason=metric.undefined)
+            for value, low, high, part, whole in np.column_stack(columns).tolist()
+        ]
+
+    def _interval(self, metric: Metric[OfCounts], values: Array) -> tuple[Array, Array]:
+        match metric.formula.interval:
+            case "wilson":
+                return self.design.interval(
+                    self.design.share_in(self.margins, metric.formula.fraction)
+                )
+            case "wilson-jaccard":
+                return self._through_jaccard(metric.formula)
+            case "wilson-largest":
+                return self._of_the_largest(metric.formula)
+            case "resampling":
+                ends = [
+                    self._resampled(metric, at, value) for at, value in enumerate(values.tolist())
+                ]
+                low, high = np.array(ends).T
+                return low, high
+
+    def _through_jaccard(self, f1: OfCounts) -> tuple[Array, Array]:
+        """F1 counts its hits twice. Counted once, they are a plain share."""
+
+        def jaccard(margins: Margins) -> Fraction:
+            part, whole = f1.fraction(margins)
+            return part / 2, whole - part / 2
+
+        low, high = self.design.interval(self.design.share_in(self.margins, jaccard))
+        return 2 * low / (1 + low), 2 * high / (1 + high)
+
+    def _of_the_largest(self, formula: OfCounts) -> tuple[Array, Array]:
+        """The largest of several near-equal shares is too large: each had its chance to win."""
+        share = self.design.share_in(self.margins, formula.fraction)
+        low, high = self.design.interval(share)
+        every_answer = ratio(self.margins.by_answer, share.whole)
+        rivals = int(
+            (intervals.share_interval(every_answer, share.size, self.design.z)[1] >= low).sum()
+        )
+        if rivals > 1:
+            low = intervals.cautious_low(
+                share.value, share.size, intervals.z_for(self.design.level, rivals)
+            )
+        # The commonest of the classes cannot have less than an even share.
+        return np.maximum(low, 0 if self.task.kind == "multilabel" else 1 / self.task.classes), high
+
+    def _resampled(self, metric: Metric[OfCounts], at: int, value: float) -> tuple[float, float]:
+        least, most = bounds = metric.bounds(self.task)
+        draws = self._draws[metric.key][:, at]
+        draws = draws[np.isfinite(draws)]
+        if np.isnan(value) or len(draws) < 2 or np.ptp(draws) == 0:
+            return bounds
+        mean, variance = float(draws.mean()), float(draws.var(ddof=1))
+        centres = [value]
+        if without_zeros := metric.formula.without_zeros:
+            # Averages over small classes are biased, as the resamples show; and a larger sample
+            # would define the terms that count as 0 here.
+            centres += [2 * value - mean, float(ratio(*without_zeros(self.margins), value))]
+        elif metric is KAPPA and np.count_nonzero(self.margins.tp) < 2:
+            # With one class found at most, kappa is stuck near 0 whatever the model is worth.
+            centres += [mean]
+        around = [
+            intervals.wilson_like(
+                min(max(centre, least), most), mean, variance, bounds, self.design.z
+            )
+            for centre in centres
+        ]
+        return min(low for low, _ in around), max(high for _, high in around)
+
+    def _ratio(self, metric: Metric[RatioOfRates], rates: dict[str, Estimate]) -> Estimate:
+        top, bottom = rates[metric.formula.top.key], rates[metric.formula.bottom.key]
+        if top.value is None or bottom.value is None:
+            return Estimate(None, reason=top.reason or bottom.reason)
+        if bottom.value == 0:
+            return Estimate(None, reason=metric.undefined)
+        # A rate is divided by only if it was not 0, so a small one tends to be too high.
+        divisors = self.design.share_in(self.margins, metric.formula.bottom.formula.fraction)
+        cautious = intervals.cautious_low(
+            bottom.value, divisors.size[self.task.positive], self.design.z
+        )
+        least, most = bottom.ends()
+        low, high = intervals.ratio_of_shares(
+            (top.value, top.ends()), (bottom.value, (min(float(cautious), least), most))
+        )
+        return Estimate(
+            top.value / bottom.value, low, high, "mover", part=top.value, whole=bottom.value
+        )
+
+    @cached_property
+    def _draws(self) -> dict[str, Array]:
+        resampled = [
+            metric
+            for metric in with_formula(OfCounts)
+            if metric.formula.interval == "resampling"
+            and (metric.applies(self.task) or metric.scope == "every-class")
+        ]
+        (draws,) = resampled_values(self.design, [self.cells], resampled)
+        return draws

@@ -1,0 +1,1 @@
+"""Which column plays which role, and its cells as labels and numbers."""

@@ -1,0 +1,29 @@
+"""The author's part of a report: its title, date, notes, facts and house marks."""
+
+import datetime
+
+from reportgen.errors import file_errors
+from reportgen.options.spec import Spec
+from reportgen.record.types import Document
+
+
+def make_document(spec: Spec, saved: Document | None = None) -> Document:
+    """The options' values, laid over those of a saved record if there is one."""
+    saved = saved or Document(datetime.date.today())
+    notes, logo = saved.notes, saved.logo
+    if spec.notes:
+        with file_errors("read", spec.notes):
+            notes = spec.notes.read_text(encoding="utf-8-sig")
+    if spec.logo:
+        from reportgen.load import pictures
+
+        logo = pictures.logo(spec.logo)
+    return Document(
+        date=spec.date or saved.date,
+        title=spec.title or saved.title,
+        paper=spec.paper or saved.paper,
+        notes=notes,
+        meta=saved.meta | dict(spec.meta or {}),
+        logo=logo,
+        accent=spec.accent or saved.accent,
+    )

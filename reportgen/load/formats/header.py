@@ -1,0 +1,47 @@
+"""Tell the header from the title rows above it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from reportgen.options.spec import Spec
+from reportgen.text import column_names as usual
+from reportgen.text.spelling import plain
+
+T = TypeVar("T")
+HeaderRank = Callable[[Sequence[str]], int]
+LINES_SEARCHED = 100
+NAMES_ALL = 3
+
+
+def header_rank(spec: Spec) -> HeaderRank:
+    """A function that says how much a line looks like the header: NAMES_ALL at best, 0 at worst."""
+    truths = {plain(spec.truth)} if spec.truth else usual.TRUTH | usual.ANY_LABEL
+    named = {plain(name) for name in (*spec.pred, *spec.score, *spec.confidence)}
+    answers = named or usual.PRED | usual.SCORE
+
+    def rank(cells: Sequence[str]) -> int:
+        filled = [cell.strip() for cell in cells if cell.strip()]
+        names = set(map(plain, filled))
+        if len(filled) < 2:
+            return 0
+        if spec.truth_file and plain(spec.id or "") in names:
+            return NAMES_ALL
+        if names & truths and names & answers:
+            return NAMES_ALL
+        if len(usual.label_columns(filled, "true")) > 1:
+            return NAMES_ALL
+        # "true" is a usual name for the truth, but in a line of its own it is just a label.
+        return 2 if names & (truths | answers) - {"true"} else 1
+
+    return rank
+
+
+def best_header(candidates: Iterable[tuple[T, Sequence[str]]], rank: HeaderRank) -> T | None:
+    """The key of the first candidate that no other outranks."""
+    best, best_rank = None, -1
+    for key, cells in candidates:
+        if (own_rank := rank(cells)) > best_rank:
+            best, best_rank = key, own_rank
+        if best_rank == NAMES_ALL:
+            break
+    return best

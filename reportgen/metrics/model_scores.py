@@ -1,0 +1,97 @@
+"""One model's scores, row by row, once it is known what they mean."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.metrics.ranking import Ranking
+from reportgen.metrics.task import Task
+from reportgen.tally.amounts import Amounts
+
+
+@dataclass(frozen=True)
+class ModelScores:
+    """`values` has a row of scores for each of `classes`; with two classes, only the positive's.
+
+    Values are ranked as they are, and `offset` is added to show them. That way the other class's
+    probability p serves as -p, which keeps the order that 1 - p would round away.
+    """
+
+    task: Task
+    truth: Array
+    is_right: Array
+    values: Array
+    classes: list[int]
+    amounts: Amounts | None  # None if each row is one sample of weight 1
+    probabilities: bool
+    offset: float = 0.0
+    confidence: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.truth)
+
+    def is_true(self, index: int) -> Array:
+        return self.task.holds(self.truth, index)
+
+    def total(self, per_row: Array | None = None) -> Amounts:
+        """The amounts of all rows, each times its `per_row` if that is given."""
+        if self.amounts is None:
+            return Amounts.unweighted(
+                np.array(len(self) if per_row is None else per_row.sum(), float)
+            )
+        return (
+            self.amounts.total()
+            if per_row is None
+            else self.amounts.map(lambda sums: sums @ per_row)
+        )
+
+    def ranking(self, row: int) -> Ranking:
+        if self.task.kind == "binary":
+            return self._positive_ranking
+        return Ranking(self.values[row], self.is_true(self.classes[row]), self.amounts)
+
+    def of_truth(self) -> Array:
+        """The score that each row's true class was given, as a new array."""
+        if self.task.kind != "binary":
+            return np.asarray(self.values[self._true_row, np.arange(len(self))])
+        scores: Array = np.subtract(self.offset, self.truth != self.task.positive)
+        scores += self.values[0]
+        return np.abs(scores, out=scores)
+
+    @cached_property
+    def rank_of_truth(self) -> Array:
+        """How many classes outrank the true one. Ties go to the later class, as in scikit-learn."""
+        rank, own = np.zeros(len(self), np.int32), self.of_truth()
+        for row, scores in enumerate(self.values):
+            rank += (scores > own) | ((scores == own) & (row > self._true_row))
+        return rank
+
+    @cached_property
+    def by_confidence(self) -> Ranking | None:
+        """Right answers against wrong ones, by the score of the answer."""
+        if self.confidence is not None:
+            return Ranking(self.confidence, self.is_right, self.amounts)
+        if self.task.kind != "multiclass":
+            return None
+        top, top_row = self.values[0].copy(), np.zeros(len(self), np.int32)
+        for row, scores in enumerate(self.values):
+            top_row[scores > top] = row
+            np.maximum(top, scores, out=top)
+        return Ranking(top, top_row == self._true_row, self.amounts)
+
+    @property
+    def two_groups(self) -> Ranking | None:
+        """Positives against negatives or, with more classes, right answers against wrong ones."""
+        return self.ranking(0) if self.task.kind == "binary" else self.by_confidence
+
+    @cached_property
+    def _positive_ranking(self) -> Ranking:
+        return Ranking(self.values[0], self.is_true(self.classes[0]), self.amounts)
+
+    @cached_property
+    def _true_row(self) -> Array:
+        row_of = np.zeros(self.task.classes + 1, np.int32)
+        row_of[self.classes] = np.arange(len(self.classes))
+        return np.asarray(row_of[self.truth])

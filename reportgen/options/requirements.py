@@ -1,0 +1,110 @@
+"""Parse --require. Nothing is evaluated as code."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
+from reportgen.metrics.catalogue import METRICS, of_every_class
+from reportgen.metrics.metric import Metric
+from reportgen.options.spec import Spec
+from reportgen.record.estimates import Estimate
+from reportgen.text.numbers import parse_number
+
+_COMPARISONS: dict[str, Callable[[float, float], bool]] = {
+    ">=": operator.ge,
+    "<=": operator.le,
+    ">": operator.gt,
+    "<": operator.lt,
+}
+_GRAMMAR = re.compile(
+    r"""(?P<diff>diff\s*\(\s*)? (?P<metric>\w+) \s* (?:\[(?P<label>.+)\])? \s* (?(diff)\))
+    (?:\.(?P<end>low|high))? \s* (?P<sign>[<>]=?) \s* (?P<bar>[^\s%]+\s*%?)
+    (?:\s+(?:in|for)\s+(?:every|each)\s+(?P<every>.+))?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_FLOAT_NOISE = 1e-12
+
+
+@dataclass(frozen=True)
+class Requirement:
+    written: str
+    metric: Metric[Any]
+    label: str | None
+    end: str
+    sign: str
+    bar: float
+    difference: bool
+    every: str | None
+
+    def fault(self, problem: str) -> ReportgenError:
+        return _fault(self.written, problem)
+
+    def observed(self, estimate: Estimate) -> float | None:
+        return {"value": estimate.value, "low": estimate.low, "high": estimate.high}[self.end]
+
+    def headroom(self, estimate: Estimate) -> float:
+        """Higher for an estimate that is further on the right side of the bar."""
+        value = self.observed(estimate)
+        if value is None:
+            return -float("inf")
+        return value if self.sign.startswith(">") else -value
+
+    def is_met(self, estimate: Estimate) -> bool:
+        value = self.observed(estimate)
+        if value is None:
+            return False
+        # A mean of thirds that is exactly on the bar should not fail by its last bit.
+        on_bar = abs(value - self.bar) <= _FLOAT_NOISE * abs(self.bar)
+        return _COMPARISONS[self.sign](self.bar if on_bar else value, self.bar)
+
+
+def parse_requirements(spec: Spec, comparing: bool) -> list[Requirement]:
+    requirements = list(map(_parse, spec.require))
+    for requirement in requirements:
+        metric, bar = requirement.metric, requirement.bar
+        if requirement.label is not None and metric.scope != "every-class":
+            keys = [other.key for other in of_every_class()]
+            raise requirement.fault(f"only {listed(keys)} can name a class.")
+        if metric.stays_within_one and abs(bar) > 1:
+            raise requirement.fault(
+                f"{metric.key} is never above 1. Write {bar:g}% or {bar / 100:g}."
+            )
+        if requirement.difference and not comparing:
+            raise requirement.fault("diff() is for reportgen compare.")
+        if requirement.every and not spec.slices:
+            raise requirement.fault("there are no slices. Add --slice.")
+    return requirements
+
+
+def _parse(written: str) -> Requirement:
+    match = _GRAMMAR.fullmatch(written.strip().replace("≥", ">=").replace("≤", "<="))
+    bar = parse_number(match["bar"]) if match else None
+    if match is None or bar is None or not math.isfinite(bar):
+        raise ReportgenError(
+            f"--require {quoted(written)} is not a requirement. Write it in quotes, like "
+            "'recall >= 0.9', 'recall[cat].low >= 0.8', 'fpr <= 5% in every slice' or "
+            "'diff(accuracy).low >= 0'."
+        )
+    name = match["metric"].lower()
+    named = [metric for metric in METRICS.values() if name in (metric.key, *metric.other_names)]
+    if not named:
+        hint = did_you_mean(name, METRICS) or f" There are {listed(METRICS, 50)}."
+        raise _fault(written.strip(), f"there is no metric {quoted(name)}.{hint}")
+    return Requirement(
+        written=written.strip(),
+        metric=named[0],
+        label=match["label"],
+        end=(match["end"] or "value").lower(),
+        sign=match["sign"],
+        bar=bar,
+        difference=bool(match["diff"]),
+        every=match["every"],
+    )
+
+
+def _fault(written: str, problem: str) -> ReportgenError:
+    return ReportgenError(f"--require {quoted(written)}: {problem}")

@@ -1,0 +1,1 @@
+"""The record: its types, and how a saved one is opened."""

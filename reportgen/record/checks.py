@@ -1,0 +1,259 @@
+"""Refuse a saved record that is valid in form, but whose parts do not fit together.
+
+Pages rely on all of this, so that an error in rendering is a bug and never a damaged file.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+
+import msgspec
+
+from reportgen.errors import quoted
+from reportgen.record.estimates import Estimate
+from reportgen.record.findings import VALUES
+from reportgen.record.types import (
+    NO_PREDICTION,
+    Comparison,
+    Evaluation,
+    Finding,
+    Record,
+    ScoreSummary,
+)
+
+# What every record holds. A metric that is added later is not listed, since older ones lack it.
+_AVERAGES = [
+    f"{kind}_{key}" for kind in ("macro", "weighted") for key in ("precision", "recall", "f1")
+]
+_OF_ONE_LABEL = ["accuracy", "balanced_accuracy", "mcc"]
+_OF_EACH_CLASS = ["precision", "recall", "f1", "specificity"]
+_METRICS = {
+    "binary": [*_OF_ONE_LABEL, *_OF_EACH_CLASS, "npv", "fpr", "fnr"],
+    "multiclass": _OF_ONE_LABEL,
+    "multilabel": ["subset_accuracy", "micro_f1"],
+}
+_OF_GRADES = ["within_one", "mean_error"]
+
+
+def check_record(record: Record) -> None:
+    """Raises ValueError."""
+    for model in record.models.values() if isinstance(record, Comparison) else [record]:
+        _check_classes(model)
+        _check_metrics(model)
+        _check_slices(model)
+        _check_scores(model)
+        _check_rows(model)
+        for finding in model.findings:
+            _check_finding(model, finding)
+    if isinstance(record, Comparison):
+        _check_comparison(record)
+    for gate in record.gates:
+        _require(bool(gate.slice) or not gate.slices_failed, "a requirement lacks its slice")
+
+
+def _require(holds: object, problem: str) -> None:
+    if not holds:
+        raise ValueError(problem)
+
+
+def _require_all(needed: Iterable[object], present: Collection[object], what: str) -> None:
+    for name in needed:
+        _require(name in present, f"its parts disagree on {what} {quoted(name)}")
+
+
+def _check_classes(model: Evaluation) -> None:
+    _require(model.labels, "it has no classes")
+    answers = {pred for row in model.matrix.values() for pred in row} - {NO_PREDICTION}
+    named = {model.positive, model.negative} - {None}
+    _require_all(
+        [*model.matrix, *answers, *named, *model.per_class], set(model.labels), "the class"
+    )
+    _require_all(model.labels, model.per_class, "the class")
+    _require(len(named) == 2 or model.task != "binary", "it lacks its positive or negative class")
+    for label, result in model.per_class.items():
+        in_row = sum(model.matrix.get(label, {}).values())
+        agrees = model.task == "multilabel" or abs(in_row - result.support) <= 1e-9 * result.support
+        _require(agrees, f"its matrix and its results disagree on {quoted(label)}")
+        _require(all(model.matrix.get(label, {}).values()), "its matrix lists an empty cell")
+
+
+def _check_metrics(model: Evaluation) -> None:
+    needed = [
+        "majority_baseline",
+        *_AVERAGES,
+        *_METRICS[model.task],
+        *(_OF_GRADES if model.ordinal else []),
+    ]
+    _check_estimates(model.metrics, needed)
+    for key in (model.exact_key, "majority_baseline", *(_OF_GRADES if model.ordinal else [])):
+        _require(model.metrics[key].low is not None, f"{key} has no interval")
+    first = model.per_class[model.labels[0]].metrics
+    for label, result in model.per_class.items():
+        _check_estimates(
+            result.metrics, [*_OF_EACH_CLASS, *(first.keys() - {"roc_auc", "average_precision"})]
+        )
+        has_rates = result.recall.value is not None and result.f1.value is not None
+        _require(
+            has_rates or not result.support, f"the class {quoted(label)} lacks its recall or F1"
+        )
+        _require(
+            result.precision.value is not None or not result.tp,
+            f"the class {quoted(label)} lacks its precision",
+        )
+    exact = model.metrics[model.exact_key]
+    _require(exact.whole, "its accuracy has no samples")
+    _require(
+        model.effective_n is None or model.effective_n > 0, "its effective size is not positive"
+    )
+    _require(
+        model.task == "binary" or not (model.cost or model.population),
+        "its costs lack a positive class",
+    )
+
+
+def _check_estimates(estimates: Mapping[str, Estimate], needed: Iterable[str]) -> None:
+    _require_all(needed, estimates, "the metric")
+    for key, estimate in estimates.items():
+        is_worked = estimate.value is None or (estimate.part is not None and estimate.whole)
+        _require(is_worked, f"{key} lacks its part or its whole")
+        _require((estimate.low is None) == (estimate.high is None), f"{key} has half an interval")
+
+
+def _check_slices(model: Evaluation) -> None:
+    for part in model.slices:
+        _check_estimates(part.metrics, ["macro_f1", *_METRICS[model.task]])
+    _require_all((gap.metric for gap in model.gaps), model.metrics, "the metric")
+
+
+def _check_scores(model: Evaluation) -> None:
+    scores, area = model.scores, model.metrics.get("roc_auc")
+    _require(scores or not area, "it has a ROC AUC but no scores")
+    if scores is None:
+        return
+    _require(
+        scores.threshold is not None or scores.predictions in ("column", "top"),
+        "it lacks its threshold",
+    )
+    if area:
+        _require_all(["average_precision"], model.metrics, "the metric")
+        _require(
+            bool(scores.curves) == (area.value is not None), "its curves and its ROC AUC disagree"
+        )
+    if scores.calibration:
+        _require(
+            "ece" in model.metrics and sum(part.n for part in scores.calibration.bins) > 0,
+            "its calibration is incomplete",
+        )
+    _require(
+        model.task == "binary" or (scores.owner is None and scores.reading != "margin"),
+        "its scores lack a positive class",
+    )
+    for curve in scores.curves:
+        _require_all([curve.label], model.per_class, "the class")
+        lengths = {
+            len(points)
+            for points in (curve.cuts, curve.fpr, curve.recall, curve.precision, curve.f1)
+        }
+        _require(len(lengths) == 1, f"the curve of {quoted(curve.label)} is uneven")
+    if scores.cuts or scores.lesson_cuts or (scores.curves and model.task == "binary"):
+        _check_cuts(model, scores)
+    _require(
+        all(
+            step.accuracy.high is not None and step.accuracy.low is not None
+            for step in scores.handover
+        ),
+        "a hand-over point has no interval",
+    )
+
+
+def _check_cuts(model: Evaluation, scores: ScoreSummary) -> None:
+    cuts, histogram = {cut.purpose: cut for cut in scores.cuts}, scores.histogram
+    _require(model.task == "binary" and scores.curves, "its cuts have no curve")
+    _require_all(["current", "best-f1", "best-youden"], cuts, "the cut")
+    for cut in (cuts["best-f1"], cuts["best-youden"]):
+        _require(
+            None not in (cut.threshold, cut.recall, cut.fpr), f"the cut {cut.purpose} is incomplete"
+        )
+    _require(
+        all(cut.threshold is not None for cut in scores.lesson_cuts),
+        "a lesson's cut has no threshold",
+    )
+    _require(
+        all((cut.cost is None) == (model.cost is None) for cut in scores.cuts),
+        "its costs and its cuts disagree",
+    )
+    _require(
+        histogram
+        and len(histogram.positive) == len(histogram.negative) == len(histogram.edges) - 1 > 0
+        and histogram.edges[0] < histogram.edges[-1]
+        and max(histogram.positive) > 0,
+        "its histogram is incomplete",
+    )
+
+
+def _check_rows(model: Evaluation) -> None:
+    for sample in model.samples:
+        _require(len(sample.truth) == 1, "a sample has no truth")
+        _require(
+            sample.pred or NO_PREDICTION in model.matrix.get(sample.truth[0], {}),
+            "a sample has no prediction",
+        )
+        _require_all([*sample.truth, *sample.pred], model.per_class, "the class")
+    _require(
+        model.scores or all(example.score is None for example in model.examples),
+        "its examples have stray scores",
+    )
+    for note in model.provenance.notes:
+        if note.code == "unused-score":
+            msgspec.convert(note.values.get("columns"), list[str])
+            msgspec.convert(note.values.get("why"), str)
+
+
+def _check_finding(model: Evaluation, finding: Finding) -> None:
+    code, values, scores = finding.code, finding.values, model.scores
+    _require(code in VALUES, f"this version has no finding {quoted(code)}")
+    msgspec.convert(values, VALUES[code])
+    _require_all(
+        [values[key] for key in ("label", "first", "second") if key in values],
+        model.per_class,
+        "the class",
+    )
+    match code:
+        case "slice-gap":
+            own = [
+                part
+                for part in model.slices
+                if (part.column, part.value) == (values["column"], values["value"])
+            ]
+            has_evidence = bool(own) and values["metric"] in own[0].metrics
+        case "better-threshold":
+            has_evidence = bool(
+                scores and any(cut.purpose == values["purpose"] for cut in scores.cuts)
+            )
+        case "threshold-picked":
+            has_evidence = bool(scores and scores.threshold is not None)
+        case "reversed-scores":
+            has_evidence = "roc_auc" in model.metrics
+        case "miscalibrated" | "over-confident" | "under-confident":
+            has_evidence = bool(scores and scores.calibration)
+        case _:
+            has_evidence = True
+    _require(has_evidence, f"the finding {code} has nothing to rest on")
+
+
+def _check_comparison(record: Comparison) -> None:
+    baseline, *others = record.models
+    _require([pair.model for pair in record.pairs] == others, "its pairs and its models disagree")
+    shapes = {(model.task, tuple(model.labels)) for model in record.models.values()}
+    _require(len(shapes) == 1, "its models disagree on the classes")
+    for change in record.differences:
+        _require(
+            change.baseline == baseline and change.model in others, "a difference names no model"
+        )
+        for side in (baseline, change.model):
+            _require_all([change.metric], record.models[side].metrics, "the metric")
+        numbers = (change.value, change.low, change.high, change.p)
+        _require(numbers.count(None) in (0, 4), f"the difference in {change.metric} is incomplete")
+    tested = {
+        (change.model, change.metric) for change in record.differences if change.p is not None
+    }
+    for key in (*record.primary, record.differences[0].metric if record.differences else ""):
+        _require(all((name, key) in tested for name in others), f"it lacks the difference in {key}")

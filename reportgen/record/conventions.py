@@ -1,0 +1,9 @@
+"""The fixed sizes that a record is made with and that its pages quote."""
+
+SMALL_FILE = 40  # the most samples that a lesson draws one by one
+SMALL_SLICE = 30
+FEW_TO_CALIBRATE = 30
+CHANGES_LISTED = 10  # of the classes, and of the slices, that got worse
+CUT_TARGETS = (90, 95)  # the recalls and precisions, in percent, that cuts are looked for
+# A slice is materially worse from the first gap, or from the second if that doubles its errors.
+SLICE_GAP, SLICE_GAP_IF_DOUBLED = 0.05, 0.02

@@ -1,0 +1,90 @@
+"""The values that each finding carries, and that its template words."""
+
+from typing import Annotated, Literal, TypedDict
+
+from msgspec import Meta
+
+from reportgen.record.estimates import Amount, Code
+
+Share = Annotated[float, Meta(ge=0, le=1 + 1e-9)]
+
+
+class _Nothing(TypedDict):
+    pass
+
+
+class _Classes(TypedDict):
+    labels: list[str]  # the first few
+    classes: int
+
+
+class _AbsentClasses(_Classes):
+    samples: Amount
+
+
+class _FewSamples(_Classes):
+    wide: bool
+    few: int
+
+
+class _TwoClasses(TypedDict):
+    first: str
+    second: str
+
+
+class _SwappedClasses(_TwoClasses):
+    pairs: int
+
+
+class _ConfusedPair(_TwoClasses):
+    share: Share
+
+
+class _WeakClass(TypedDict):
+    label: str
+    classes: int
+    rest: Share
+
+
+class _SliceGap(TypedDict):
+    column: str
+    value: str
+    metric: Code
+    rest: Share
+    p: Share
+    worse: list[str]
+
+
+class _MissingPredictions(TypedDict):
+    missing: Amount
+    share: Share
+
+
+class _MissingTruth(TypedDict):
+    rows: int
+
+
+class _BetterThreshold(TypedDict):
+    purpose: Literal["cheapest", "best-f1"]
+
+
+VALUES: dict[str, type] = {
+    "accuracy-misleads": _Nothing,
+    "better-threshold": _BetterThreshold,
+    "confused-pair": _ConfusedPair,
+    "few-samples": _FewSamples,
+    "miscalibrated": _Nothing,
+    "missing-predictions": _MissingPredictions,
+    "missing-truth": _MissingTruth,
+    "never-predicted": _AbsentClasses,
+    "never-true": _AbsentClasses,
+    "not-above-baseline": _Nothing,
+    "over-confident": _Nothing,
+    "reversed-scores": _Nothing,
+    "slice-gap": _SliceGap,
+    "suspiciously-perfect": _Nothing,
+    "swapped-classes": _SwappedClasses,
+    "threshold-picked": _Nothing,
+    "under-confident": _Nothing,
+    "weak-class": _WeakClass,
+}

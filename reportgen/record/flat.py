@@ -1,0 +1,64 @@
+"""A record's numbers as one flat mapping, with keys that any tracker accepts."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from hashlib import sha256
+
+from reportgen.record.estimates import Estimate
+from reportgen.record.types import Comparison, Evaluation, Record
+
+_MOST_CLASSES = 100  # trackers draw a chart for every key
+
+
+def flat_metrics(record: Record) -> dict[str, float]:
+    """Undefined values are left out."""
+    if isinstance(record, Evaluation):
+        flat = dict(_of_model(record))
+    else:
+        flat = dict(_of_comparison(record))
+    if record.gates:
+        flat["requirements_failed"] = sum(not gate.passed for gate in record.gates)
+    return flat
+
+
+def _of_comparison(record: Comparison) -> Iterator[tuple[str, float]]:
+    names = _safe(record.models)
+    for name, model in record.models.items():
+        yield from ((f"{names[name]}/{key}", value) for key, value in _of_model(model))
+    for change in record.differences:
+        if change.value is not None and change.p is not None:
+            prefix = f"{names[change.model]}/diff_"
+            yield from _estimates(
+                prefix, {change.metric: Estimate(change.value, change.low, change.high)}
+            )
+            yield f"{prefix}{change.metric}_p", change.p
+
+
+def _of_model(record: Evaluation) -> Iterator[tuple[str, float]]:
+    yield "n", record.n
+    yield from _estimates("", record.metrics)
+    if len(record.labels) <= _MOST_CLASSES:
+        for label, name in _safe(record.labels).items():
+            for key, estimate in record.per_class[label].metrics.items():
+                if estimate.value is not None:
+                    yield f"class/{name}/{key}", estimate.value
+
+
+def _estimates(prefix: str, estimates: Mapping[str, Estimate]) -> Iterator[tuple[str, float]]:
+    for key, estimate in estimates.items():
+        ends = {"": estimate.value, "_low": estimate.low, "_high": estimate.high}
+        yield from (
+            (f"{prefix}{key}{end}", value) for end, value in ends.items() if value is not None
+        )
+
+
+def _safe(names: Iterable[str]) -> dict[str, str]:
+    """A name that had to change gets its hash, so keys never collide or move between runs."""
+
+    def key(name: str) -> str:
+        bare = re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:60]
+        return (
+            name if bare == name else f"{bare.strip('_')}_{sha256(name.encode()).hexdigest()[:6]}"
+        )
+
+    return {name: key(name) for name in names}

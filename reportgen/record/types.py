@@ -1,0 +1,354 @@
+"""The record: everything that a layout needs, and the only input of rendering.
+
+Saved records must open in every later release: add fields with defaults, or add a migration.
+"""
+
+import datetime
+from typing import Annotated, Any, ClassVar, Final, Literal
+
+from msgspec import Meta, Struct, json
+
+from reportgen.record.estimates import Amount, ClassResult, Code, Estimate
+
+FORMAT: Final = 2
+
+Picture = Annotated[str, Meta(pattern=r"^data:image/(png|jpeg);base64,[A-Za-z0-9+/=]+$")]
+Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
+Matrix = dict[str, dict[str, Amount]]
+TaskKind = Literal["binary", "multiclass", "multilabel"]
+Pairing = Literal["columns", "id", "position", "position-and-id"]
+PredictionRule = Literal["column", "given", "default", "youden", "top"]
+ScoreKind = Literal["class", "confidence", "per-class"]
+Severity = Literal["problem", "check", "note"]
+Verdict = Literal["better", "worse", "unclear"]
+NO_PREDICTION = ""
+ATTACHMENT = "record.json"  # the name of the record inside a PDF
+
+
+class Baseline(Struct, frozen=True):
+    """The best constant answer, and how the model stands against it."""
+
+    answer: list[str]
+    standing: Literal["above", "accuracy-misleads", "not-shown", "below", "one-class"]
+
+
+class Curve(Struct, frozen=True):
+    """One class's rates at falling cuts, thinned for drawing."""
+
+    label: str
+    cuts: list[float]
+    fpr: list[float]
+    recall: list[float]
+    precision: list[float]
+    f1: list[float]
+    positive_share: float
+
+
+class Histogram(Struct, frozen=True):
+    """The share of each of two groups in each score bin."""
+
+    edges: list[float]
+    positive: list[float]
+    negative: list[float]
+
+
+class Cut(Struct, frozen=True, omit_defaults=True):
+    """What a threshold gives. With no threshold it is the file's predictions, or 'never'."""
+
+    purpose: Code
+    threshold: float | None
+    tp: Amount
+    fp: Amount
+    fn: Amount
+    tn: Amount
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    fpr: float | None
+    cost: float | None = None
+
+
+class CalibrationBin(Struct, frozen=True):
+    low: float
+    high: float
+    n: int
+    mean_score: float
+    observed: Estimate
+
+
+class Calibration(Struct, frozen=True):
+    """Stated probabilities against outcomes, and the ECE that chance alone would give."""
+
+    bin_count: int
+    bins: list[CalibrationBin]
+    mean_score: float
+    observed: float
+    ece_by_chance: float
+    ece_ceiling: float
+    overconfidence: float
+
+
+class Handover(Struct, frozen=True):
+    """Accuracy when only the samples at or above a confidence are answered."""
+
+    confidence: float
+    answered: float
+    accuracy: Estimate
+
+
+class ScoreSummary(Struct, frozen=True, omit_defaults=True):
+    kind: ScoreKind
+    reading: Code
+    probabilities: bool
+    n: int
+    owner: str | None = None
+    threshold: float | None = None
+    predictions: PredictionRule = "column"
+    curves: list[Curve] = []
+    histogram: Histogram | None = None
+    cuts: list[Cut] = []
+    lesson_cuts: list[Cut] = []
+    calibration: Calibration | None = None
+    handover: list[Handover] = []
+    auc_error_bound: float | None = None
+
+
+class Cost(Struct, frozen=True):
+    """The price of each kind of error, and what the model's errors come to."""
+
+    fp: float
+    fn: float
+    total: float
+
+
+class Population(Struct, frozen=True):
+    """The model's results restated for `size` cases at another prevalence."""
+
+    prevalence: float
+    size: int
+    tp: int
+    fp: int
+    fn: int
+    tn: int
+    precision: Estimate
+    npv: Estimate
+
+
+class Slice(Struct, frozen=True):
+    """The samples that share a value of a column. A blank is the value ''."""
+
+    column: str
+    value: str
+    n: int
+    small: bool
+    matrix: Matrix
+    metrics: dict[Code, Estimate]
+    per_class: dict[str, ClassResult]
+
+
+class Gap(Struct, frozen=True):
+    """The distance between the highest and the lowest slice of a column."""
+
+    column: str
+    metric: Code
+    highest: str
+    lowest: str
+    gap: float
+
+
+class Finding(Struct, frozen=True):
+    code: Code
+    severity: Severity
+    values: dict[str, Any]
+
+
+class Gate(Struct, frozen=True, omit_defaults=True):
+    """A requirement's verdict, with the figure that decided it."""
+
+    requirement: str
+    passed: bool
+    metric: Code
+    bar: float
+    observed: float | None
+    reason: Code | None = None
+    difference: bool = False
+    model: str | None = None
+    slice: tuple[str, str] | None = None
+    slices_failed: int = 0
+
+
+class Sample(Struct, frozen=True, omit_defaults=True):
+    """One row. `row` counts the data rows from 1."""
+
+    row: int
+    truth: list[str]
+    pred: list[str]
+    score: float | None = None
+    shown: dict[str, str] = {}
+    picture: Picture | None = None
+
+
+class Rows(Struct, frozen=True):
+    read: int
+    used: int
+    left_out: dict[Code, int]
+
+
+class Source(Struct, frozen=True, omit_defaults=True):
+    kind: Literal["file", "stdin", "memory", "cells", "spark"]
+    name: str
+    sha256: str | None = None
+    sheet: str | None = None
+
+
+class Merge(Struct, frozen=True):
+    """Spellings that were counted as one class."""
+
+    label: str
+    spellings: list[str]
+
+
+class Note(Struct, frozen=True):
+    """Something that was decided about the input and that the reader should know."""
+
+    code: Code
+    values: dict[str, Any]
+
+
+class Provenance(Struct, frozen=True):
+    version: str
+    sources: list[Source]
+    roles: dict[Code, list[str]]
+    merges: list[Merge]
+    notes: list[Note]
+    level: Annotated[float, Meta(gt=0, lt=1)]
+    seed: int
+
+
+class Document(Struct, frozen=True, omit_defaults=True):
+    """The author's part."""
+
+    date: datetime.date
+    title: str | None = None
+    paper: Literal["a4", "letter"] = "a4"
+    notes: str | None = None
+    meta: dict[str, str] = {}
+    logo: Picture | None = None
+    accent: Colour | None = None
+
+
+class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="model"):
+    """One model on one test set."""
+
+    kind: ClassVar[str] = "model"
+    format: Literal[2]
+    task: TaskKind
+    n: Annotated[int, Meta(ge=1)]
+    rows: Rows
+    labels: list[str]
+    positive: str | None
+    matrix: Matrix
+    metrics: dict[Code, Estimate]
+    per_class: dict[str, ClassResult]
+    baseline: Baseline
+    slices: list[Slice]
+    findings: list[Finding]
+    gates: list[Gate]
+    provenance: Provenance
+    document: Document
+    negative: str | None = None
+    positive_reason: Code | None = None
+    ordinal: Literal["steps", "values"] | None = None
+    effective_n: float | None = None
+    scores: ScoreSummary | None = None
+    cost: Cost | None = None
+    population: Population | None = None
+    gaps: list[Gap] = []
+    examples: list[Sample] = []
+    samples: list[Sample] = []
+
+    @property
+    def exact_key(self) -> str:
+        return exact_key(self.task)
+
+
+class Difference(Struct, frozen=True, omit_defaults=True):
+    """Model minus baseline. `verdict` allows for the number of models compared."""
+
+    baseline: str
+    model: str
+    metric: Code
+    value: float | None
+    low: float | None
+    high: float | None
+    p: float | None
+    verdict: Verdict
+    method: Code | None = None
+    reason: Code | None = None
+
+
+class Change(Struct, frozen=True):
+    """The share answered rightly in one class or slice, before and after. `p` is Holm-adjusted."""
+
+    column: str | None
+    value: str
+    n: int
+    before: float
+    after: float
+    fixed: int
+    broken: int
+    p: float
+    clear: bool
+
+
+class Matchup(Struct, frozen=True):
+    """One model against the baseline, sample by sample."""
+
+    model: str
+    fixed: int
+    broken: int
+    both_right: int
+    both_wrong: int
+    worse_classes: list[Change]
+    worse_slices: list[Change]
+
+
+class Comparison(Struct, frozen=True, tag_field="kind", tag="comparison"):
+    """Several models on the same rows. The first is the baseline, and `primary` decides."""
+
+    kind: ClassVar[str] = "comparison"
+    format: Literal[2]
+    models: Annotated[dict[str, Evaluation], Meta(min_length=2)]
+    primary: Annotated[list[Code], Meta(min_length=1)]
+    differences: list[Difference]
+    pairs: list[Matchup]
+    pairing: Pairing
+    gates: list[Gate]
+    document: Document
+
+
+class Exercise(Struct, frozen=True):
+    variant: int
+    scenario: Code | None
+    evaluation: Evaluation
+
+
+class ClassSet(Struct, frozen=True):
+    """A different exercise for each student. It is printed, and not saved as a record."""
+
+    kind: ClassVar[str] = "class-set"
+    exercises: list[Exercise]
+    seed: int
+    document: Document
+
+
+Record = Evaluation | Comparison
+
+
+def exact_key(task: TaskKind) -> str:
+    """The metric that is the share of samples answered wholly right."""
+    return "subset_accuracy" if task == "multilabel" else "accuracy"
+
+
+def to_json(record: Record) -> bytes:
+    return json.format(json.encode(record), indent=1) + b"\n"

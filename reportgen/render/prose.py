@@ -1,0 +1,25 @@
+"""Small changes to rendered words."""
+
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from reportgen.errors import printable
+
+
+def visible_text(value: Any) -> str:
+    """Rendered HTML as the words that it shows."""
+    return escape(value).striptags()
+
+
+def capital(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def lower_first(words: str) -> str:
+    return words[:1].lower() + words[1:]
+
+
+def lines(text: str) -> Markup:
+    """Text whose line breaks are meant, and so are not spelled out."""
+    return Markup("\n").join(map(printable, text.split("\n")))

@@ -1,0 +1,147 @@
+"""Several models against their baseline."""
+
+from collections import defaultdict
+from functools import cached_property
+from typing import NamedTuple
+
+from reportgen.record.estimates import Estimate
+from reportgen.record.types import (
+    Change,
+    Comparison,
+    Difference,
+    Evaluation,
+    Handover,
+    Matchup,
+    Verdict,
+)
+from reportgen.render.views.headline import KEY_FIGURES
+from reportgen.render.views.scores import Curves, Mark
+
+_OF_LABELS = ("accuracy", "subset_accuracy", "balanced_accuracy")
+_OF_TWO_CLASSES = ("precision", "recall", "f1", "specificity")
+_OF_MORE = ("macro_f1", "micro_f1", "hamming_loss")
+_OTHERS = (
+    "roc_auc",
+    "mcc",
+    "quadratic_kappa",
+    "mae",
+    "average_precision",
+    "top_5_accuracy",
+    "brier",
+    "log_loss",
+)
+_IN_THE_TERMINAL = (*_OF_LABELS, "f1", "macro_f1", "roc_auc")
+
+
+class Row(NamedTuple):
+    difference: Difference
+    before: Estimate
+    after: Estimate
+
+
+class Challenger:
+    """One model against the baseline."""
+
+    def __init__(self, comparison: Comparison, matchup: Matchup, rows: list[Row]) -> None:
+        self.name, self.matchup = matchup.model, matchup
+        baseline, own = next(iter(comparison.models.values())), comparison.models[self.name]
+        self.matrix_changed = baseline.matrix != own.matrix
+        by_key = {row.difference.metric: row for row in rows if row.difference.model == self.name}
+        self.primary = by_key[comparison.primary[0]]
+        keys = (*_OF_LABELS, *(_OF_TWO_CLASSES if own.task == "binary" else _OF_MORE), *_OTHERS)
+        self.rows = [by_key[key] for key in keys if key in by_key]
+        self.worse_classes = [change.value for change in clear(matchup.worse_classes)]
+        self.worse_slices = clear(matchup.worse_slices)
+        # The ranking is mentioned only where it adds to the verdict.
+        area = by_key["roc_auc"].difference if "roc_auc" in by_key else None
+        said_already = ("unclear", self.primary.difference.verdict)
+        self.ranking = area if area and area.verdict not in said_already else None
+
+
+class ComparisonView:
+    def __init__(self, comparison: Comparison) -> None:
+        self._models, self.primary = comparison.models, comparison.primary[0]
+        self.baseline = next(iter(comparison.models))
+        rows = [
+            Row(
+                change,
+                *(
+                    self._models[side].metrics[change.metric]
+                    for side in (change.baseline, change.model)
+                ),
+            )
+            for change in comparison.differences
+        ]
+        self.challengers = [Challenger(comparison, matchup, rows) for matchup in comparison.pairs]
+        self.only = self.challengers[0] if len(self.challengers) == 1 else None
+        self.key_rows = [row for row in rows if row.difference.metric in KEY_FIGURES]
+        self.terminal_rows = [row for row in rows if row.difference.metric in _IN_THE_TERMINAL]
+
+    @property
+    def primary_rows(self) -> list[Row]:
+        return [challenger.primary for challenger in self.challengers]
+
+    def judged(self, verdict: Verdict) -> list[str]:
+        return [
+            row.difference.model for row in self.primary_rows if row.difference.verdict == verdict
+        ]
+
+    @property
+    def worse_somewhere(self) -> list[str]:
+        return [
+            other.name for other in self.challengers if other.worse_classes or other.worse_slices
+        ]
+
+    @property
+    def by_prediction_rule(self) -> list[list[str]]:
+        """The models that predict from their scores, grouped by how they do."""
+        groups = defaultdict(list)
+        for name, model in self._models.items():
+            if model.scores and model.scores.predictions != "column":
+                was_picked = model.scores.predictions == "youden"
+                groups[was_picked, model.scores.threshold].append(name)
+        return list(groups.values())
+
+    @cached_property
+    def curves(self) -> Curves:
+        cut = {
+            name: model.scores
+            for name, model in self._models.items()
+            if model.scores and model.scores.cuts
+        }
+        lines = [scores.curves[0] for scores in cut.values()]
+        return Curves(lines, list(cut), [Mark.of(scores.cuts[0]) for scores in cut.values()])
+
+    @cached_property
+    def handovers(self) -> dict[str, list[Handover]]:
+        return {
+            name: model.scores.handover
+            for name, model in self._models.items()
+            if model.scores and model.scores.handover
+        }
+
+    @property
+    def calibrated(self) -> dict[str, Evaluation]:
+        """Of the models in `handovers`, those whose calibration was judged."""
+        return {
+            name: model
+            for name, model in self._models.items()
+            if name in self.handovers and model.scores and model.scores.calibration
+        }
+
+    def model_for_term(self, key: str) -> Evaluation:
+        """The last model that has the numbers to work a term with."""
+
+        def has_numbers(model: Evaluation) -> bool:
+            if key == "threshold":
+                return model.scores is not None
+            if key == "confidence":
+                return bool(model.scores and model.scores.handover)
+            return key in model.metrics
+
+        last_first = list(self._models.values())[::-1]
+        return next(filter(has_numbers, last_first), last_first[0])
+
+
+def clear(changes: list[Change]) -> list[Change]:
+    return [change for change in changes if change.clear]

@@ -1,0 +1,59 @@
+"""What stands at the top of a page: the title's subject, the main figures and the requirements."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from reportgen.record.estimates import Estimate
+from reportgen.record.types import Evaluation, Gate
+from reportgen.render.views.model import View
+
+# The figures of a Markdown summary, of those that the data have.
+KEY_FIGURES = (
+    *("accuracy", "subset_accuracy", "majority_baseline", "balanced_accuracy"),
+    *("precision", "recall", "f1", "macro_f1", "micro_f1", "quadratic_kappa", "roc_auc", "ece"),
+)
+
+
+class Tile(NamedTuple):
+    key: str
+    estimate: Estimate
+    of_weakest_class: bool = False
+
+
+class Requirements(NamedTuple):
+    gates: list[Gate]  # those that failed first
+    failed: int
+
+
+def tiles(view: View) -> list[Tile]:
+    record = view.record
+
+    def first_of(*keys: str) -> Tile:
+        return next(Tile(key, record.metrics[key]) for key in keys if key in record.metrics)
+
+    exact = first_of(view.exact_key)
+    if record.task == "binary":
+        return [
+            exact,
+            first_of("precision"),
+            first_of("recall"),
+            first_of("quadratic_kappa", "roc_auc", "f1"),
+        ]
+    lowest = Tile("recall", record.per_class[(view.weakest or view.order)[0]].recall, True)
+    top_k = "top_2_accuracy" if view.fits_in_a_grid else "top_5_accuracy"
+    last = first_of("micro_f1", "quadratic_kappa", top_k, "roc_auc", "mcc")
+    return [exact, first_of("macro_f1"), lowest, last]
+
+
+def requirements(gates: Sequence[Gate]) -> Requirements:
+    return Requirements(
+        sorted(gates, key=lambda gate: gate.passed), sum(not gate.passed for gate in gates)
+    )
+
+
+def file_name(record: Evaluation) -> str | None:
+    """The name of the file of predictions, if there is just one."""
+    sources = record.provenance.sources
+    with_truth_file = "id" in record.provenance.roles
+    is_single = 0 < len(sources) <= (2 if with_truth_file else 1)
+    return sources[-1].name if is_single and sources[-1].kind == "file" else None

@@ -1,0 +1,42 @@
+"""The confusions that are listed beside the matrix, and the figures of the whole matrix."""
+
+from typing import NamedTuple
+
+from reportgen.metrics.catalogue import METRICS
+from reportgen.record.types import Evaluation
+from reportgen.render.views.model import View, is_of_scores
+
+_LISTED, _LISTED_OF_MANY = 6, 12
+ORDINAL_KEYS = ("within_one", "mae", "mean_error", "linear_kappa", "quadratic_kappa")
+
+
+class ListedConfusion(NamedTuple):
+    truth: str
+    pred: str
+    amount: float
+    share_of_class: float
+    share_of_errors: float
+
+
+class MatrixView:
+    def __init__(self, view: View) -> None:
+        self.confusions = [
+            ListedConfusion(
+                truth, pred, n, n / view.record.per_class[truth].support, n / view.wrong
+            )
+            for truth, pred, n in view.confusions[: _LISTED_OF_MANY if view.is_many else _LISTED]
+        ]
+        amounts = [confusion.amount for confusion in self.confusions]
+        self.commonest_is_tied = len(amounts) > 1 and amounts[0] == amounts[1]
+
+
+def overall_keys(record: Evaluation) -> list[list[str]]:
+    """In two columns, the figures that no other section shows, and any that are not known."""
+
+    def is_shown_elsewhere(key: str) -> bool:
+        of_classes = key in METRICS and METRICS[key].scope == "every-class"
+        return of_classes or key in ORDINAL_KEYS or is_of_scores(key)
+
+    keys = [key for key in record.metrics if not is_shown_elsewhere(key)]
+    half = (len(keys) + 1) // 2
+    return [keys[:half], keys[half:]]

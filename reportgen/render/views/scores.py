@@ -1,0 +1,98 @@
+"""The scores: curves, cuts, calibration and handing over."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from reportgen.record.conventions import CUT_TARGETS, FEW_TO_CALIBRATE
+from reportgen.record.types import Curve, Cut, Handover, ScoreSummary
+from reportgen.render.views.model import View
+
+_AREAS_OF_MANY, _HANDOVER_ROWS = 12, 6
+
+
+class Mark(NamedTuple):
+    """A point on the ROC and precision-recall curves, and the text on it."""
+
+    text: str
+    fpr: float | None
+    recall: float | None
+    precision: float | None
+
+    @staticmethod
+    def of(cut: Cut, text: str = "") -> "Mark":
+        return Mark(text, cut.fpr, cut.recall, cut.precision)
+
+
+class Curves(NamedTuple):
+    lines: Sequence[Curve]
+    legend: Sequence[str]
+    marks: Sequence[Mark]
+
+
+class ScoresView:
+    def __init__(self, view: View, scores: ScoreSummary) -> None:
+        self._view, self._record, self._scores = view, view.record, scores
+        self.cuts = {cut.purpose: cut for cut in scores.cuts}
+
+    @cached_property
+    def curves(self) -> Curves:
+        """With the points where the model's own predictions put it."""
+        lines = self._scores.curves
+        if self._record.task == "binary":
+            return Curves(lines, [], [Mark.of(self.cuts["current"])])
+        labels = [line.label for line in lines]
+        return Curves(lines, labels, list(map(self._own_point, labels)))
+
+    @property
+    def lesson_curves(self) -> Curves:
+        marks = [
+            Mark.of(cut, letter)
+            for cut, letter in zip(self._scores.lesson_cuts, "ABC", strict=False)
+        ]
+        return Curves(self._scores.curves, [], marks)
+
+    @property
+    def draws_every_class(self) -> bool:
+        return len(self._scores.curves) == len(self.by_average_precision)
+
+    @cached_property
+    def by_average_precision(self) -> list[str]:
+        areas = {
+            label: area.value
+            for label, result in self._record.per_class.items()
+            if (area := result.average_precision) and area.value is not None
+        }
+        return sorted(areas, key=areas.__getitem__)
+
+    @property
+    def listed_classes(self) -> list[str]:
+        ranked = self.by_average_precision
+        if self._view.is_many:
+            return ranked[:_AREAS_OF_MANY]
+        return [label for label in self._view.order if label in ranked]
+
+    @property
+    def precision_out_of_reach(self) -> int | None:
+        """The lowest target, in percent, that no cut reaches."""
+        return next(
+            (target for target in CUT_TARGETS if f"precision-{target}" not in self.cuts), None
+        )
+
+    @property
+    def calibration_gap(self) -> Literal["too-few-samples", "beyond-chance", "within-chance"]:
+        calibration, ece = self._scores.calibration, self._record.metrics["ece"].value or 0
+        if calibration is None or self._scores.n < FEW_TO_CALIBRATE:
+            return "too-few-samples"
+        return "beyond-chance" if ece > calibration.ece_ceiling else "within-chance"
+
+    @property
+    def handover_rows(self) -> list[Handover]:
+        """Every other step, from answering everything down to about half."""
+        steps = self._scores.handover
+        return steps[::2][:_HANDOVER_ROWS] if len(steps) > _HANDOVER_ROWS else steps
+
+    def _own_point(self, label: str) -> Mark:
+        own = self._record.per_class[label]
+        fpr = None if own.specificity.value is None else 1 - own.specificity.value
+        return Mark("", fpr, own.recall.value, own.precision.value)

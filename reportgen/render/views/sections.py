@@ -1,0 +1,65 @@
+"""The views of one model that the sections use, each made when it is first asked for."""
+
+from functools import cached_property
+
+from reportgen.record.types import Evaluation, Finding
+from reportgen.render.views import headline
+from reportgen.render.views.classes import ClassesView
+from reportgen.render.views.lesson import Lesson
+from reportgen.render.views.matrix import ORDINAL_KEYS, MatrixView, overall_keys
+from reportgen.render.views.method import MethodView
+from reportgen.render.views.model import View
+from reportgen.render.views.scores import ScoresView
+from reportgen.render.views.slices import SliceColumn, slice_gaps
+
+
+class SectionViews:
+    ordinal_keys = ORDINAL_KEYS
+
+    def __init__(self, view: View, pdf: bool) -> None:
+        self._view, self._pdf = view, pdf
+        self._record: Evaluation = view.record
+
+    @property
+    def file_name(self) -> str | None:
+        return headline.file_name(self._record)
+
+    @property
+    def tiles(self) -> list[headline.Tile]:
+        return headline.tiles(self._view)
+
+    @property
+    def key_figures(self) -> list[str]:
+        return [key for key in headline.KEY_FIGURES if key in self._record.metrics]
+
+    @property
+    def overall_keys(self) -> list[list[str]]:
+        return overall_keys(self._record)
+
+    @cached_property
+    def matrix(self) -> MatrixView:
+        return MatrixView(self._view)
+
+    @cached_property
+    def classes(self) -> ClassesView:
+        return ClassesView(self._view, self._pdf)
+
+    @cached_property
+    def scores(self) -> ScoresView | None:
+        return ScoresView(self._view, self._record.scores) if self._record.scores else None
+
+    @property
+    def slice_columns(self) -> list[SliceColumn]:
+        return [SliceColumn(self._view, column) for column in self._view.slices_by_column]
+
+    @property
+    def slice_gaps(self) -> list[Finding]:
+        return slice_gaps(self._record)
+
+    @cached_property
+    def method(self) -> MethodView:
+        return MethodView(self._view, self._pdf)
+
+    @cached_property
+    def lesson(self) -> Lesson:
+        return Lesson(self._view)

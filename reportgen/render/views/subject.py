@@ -1,0 +1,60 @@
+"""What a document is about, whichever kind of record that is."""
+
+from functools import cached_property
+from typing import Any
+
+from reportgen.metrics.catalogue import METRICS
+from reportgen.record.types import ClassSet, Comparison, Evaluation, Source
+from reportgen.render.views.comparison import ComparisonView
+from reportgen.render.views.headline import requirements
+from reportgen.render.views.method import distinct_sources
+from reportgen.render.views.model import View
+
+Subject = Evaluation | Comparison | ClassSet
+
+
+class SubjectView:
+    def __init__(self, record: Subject) -> None:
+        self.record = record
+        self.versus: ComparisonView | None = None
+        self.model_names: list[str] = []
+        self._views: dict[int, View] = {}
+        match record:
+            case Evaluation():
+                self.models = [record]
+            case Comparison():
+                self.models, self.model_names = list(record.models.values()), list(record.models)
+                self.versus = ComparisonView(record)
+            case ClassSet():
+                self.models = [exercise.evaluation for exercise in record.exercises]
+
+    @cached_property
+    def context(self) -> dict[str, Any]:
+        """The names that are the same in every template."""
+        record = self.record
+        return {
+            "record": record,
+            "subject": self,
+            "doc": record.document,
+            "comparison": record if isinstance(record, Comparison) else None,
+            "versus": self.versus,
+            "class_set": record if isinstance(record, ClassSet) else None,
+            "requirements": requirements([] if isinstance(record, ClassSet) else record.gates),
+        }
+
+    @property
+    def sources(self) -> list[Source]:
+        return distinct_sources(self.models)
+
+    @cached_property
+    def unknown_metrics(self) -> set[str]:
+        """Those that another version of reportgen measured, and that this one lacks."""
+        keys = set[str]()
+        for model in self.models:
+            keys.update(model.metrics, model.per_class[model.labels[0]].metrics)
+        return keys - METRICS.keys()
+
+    def view_of(self, model: Evaluation) -> View:
+        if id(model) not in self._views:
+            self._views[id(model)] = View(model)
+        return self._views[id(model)]

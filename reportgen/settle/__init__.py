@@ -1,0 +1,1 @@
+"""Decide, once and on the merged counts, what the labels and the scores mean."""

@@ -1,0 +1,179 @@
+"""Settle the classes, the positive class and the rows to leave out."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from reportgen.arrays import Array
+from reportgen.errors import ReportgenError, quoted
+from reportgen.metrics.task import LabelSets
+from reportgen.options.spec import Spec
+from reportgen.record.types import Note, Rows
+from reportgen.settle.coding import SpelledColumn, number_sets
+from reportgen.settle.dataset import Dataset
+from reportgen.settle.label_checks import check_not_sets, check_some_label_shared, check_vocabulary
+from reportgen.settle.labels import BLANK, IGNORED, OUTSIDE, Labels
+from reportgen.settle.observations import Observations
+from reportgen.settle.task import choose_task
+from reportgen.settle.totals import only_in_totals
+from reportgen.tally.columns import SET_SEPARATOR, Columns
+from reportgen.tally.counts import Counts
+from reportgen.tally.description import Description
+from reportgen.tally.roles import CELL, ROWS, TRUTH, Role
+
+_TOTALS = -4
+_LEFT_OUT = {BLANK: "blank-truth", IGNORED: "ignored", _TOTALS: "totals"}
+_Spelled = dict[Role, SpelledColumn]
+_ClassOf = dict[Role, dict[str, int]]  # for each column, the class of each of its spellings
+
+
+def settle_classes(
+    counts: Counts, description: Description, spec: Spec, also_predicted: tuple[str, ...] = ()
+) -> Dataset:
+    """`also_predicted` names classes that only the scores predict."""
+    cells, samples = counts.cells, counts.cells.amounts.samples
+    if spec.ordinal and description.class_order and not spec.labels:
+        spec = replace(spec, labels=description.class_order)
+    is_sets = _is_multilabel(cells, description, spec)
+    spelled = {
+        role: SpelledColumn(text, samples, is_sets)
+        for role, text in cells.texts_of("truth", "pred").items()
+    }
+    labels, class_of = _settle_labels(cells, spelled, description, spec, also_predicted)
+    if not is_sets:
+        check_not_sets(labels, description.input_name())
+    sets, codes = _codes(labels, spelled, class_of, is_sets)
+    _check_same_truth(cells, codes, description)
+    used = np.flatnonzero((codes[TRUTH] >= 0) & (samples > 0))
+    if not cells.amounts.weight[used].sum() > 0:
+        raise ReportgenError(
+            f"{description.input_name()}: no row has both a true label "
+            "and a count or weight above 0."
+        )
+
+    notes, numbers = [], {TRUTH: codes[TRUTH][used]}
+    for role in cells.texts_of("pred"):
+        pred, written, where = (
+            codes[role][used],
+            list(spelled[role].counts),
+            description.input_name(role),
+        )
+        if is_sets:
+            check_some_label_shared(labels, class_of[role], where)
+        elif not spec.threshold:
+            check_vocabulary(labels, numbers[TRUTH], pred, samples[used], written, where)
+        if outside := sum(class_of[role][spelling] == OUTSIDE for spelling in written):
+            notes.append((role.number, Note("outside-labels", {"spellings": outside})))
+        numbers[role] = np.where(pred < 0, len(labels.classes), pred)
+    slices = {role: text.take(used) for role, text in cells.texts_of("slice").items()}
+    settled_cells = Columns(slices, numbers, cells.amounts[used])
+
+    task, reason = choose_task(labels, settled_cells, sets, spec)
+    return Dataset(
+        description=description,
+        labels=labels,
+        whole=Observations(task, settled_cells, _in_cells(counts.scored, used, len(cells)), {}),
+        kept=_in_cells(counts.kept, used, len(cells)),
+        rows=_rows(cells.numbers[ROWS], codes[TRUTH], description.unmatched),
+        positive_reason=reason,
+        notes=tuple(notes),
+        binned=counts.binned,
+    )
+
+
+def _rows(in_each_cell: Array, truth: Array, unmatched: int) -> Rows:
+    by_reason = {
+        reason: int(in_each_cell[truth == code].sum()) for code, reason in _LEFT_OUT.items()
+    }
+    left_out = {
+        reason: rows for reason, rows in (by_reason | {"no-truth": unmatched}).items() if rows
+    }
+    read = int(in_each_cell.sum()) + unmatched
+    return Rows(read, read - sum(left_out.values()), left_out)
+
+
+def _settle_labels(
+    cells: Columns,
+    spelled: _Spelled,
+    description: Description,
+    spec: Spec,
+    also_predicted: tuple[str, ...],
+) -> tuple[Labels, _ClassOf]:
+    preds, truths = list(cells.texts_of("pred")), list(cells.texts_of("truth"))
+    answers = {spelling for role in preds for spelling in spelled[role].counts}
+    totals = only_in_totals(cells, answers, description.shards)
+
+    def spellings(role: Role) -> dict[str, float]:
+        counts = spelled[role].counts.items()
+        return {spelling: n for spelling, n in counts if spelling not in totals.get(role, ())}
+
+    truth = {spelling: n for role in reversed(truths) for spelling, n in spellings(role).items()}
+    predicted = [*map(spellings, preds), dict.fromkeys(also_predicted, 0.0)]
+    order = description.class_order or (description.uses[TRUTH].names if description.uses else ())
+    labels = Labels(truth, predicted, spec, description, order)
+    if not labels.classes:
+        raise ReportgenError(
+            f"{description.input_name()}: no row has a true label. Choose the column with --truth."
+        )
+    class_of = dict.fromkeys(truths, labels.truth) | dict(
+        zip(preds, labels.predictions, strict=False)
+    )
+    return labels, {
+        role: dict.fromkeys(totals.get(role, ()), _TOTALS) | class_of[role] for role in spelled
+    }
+
+
+def _is_multilabel(cells: Columns, description: Description, spec: Spec) -> bool:
+    uses = description.uses.values()
+    if spec.multilabel is not None or any(use.form == "flags" for use in uses):
+        return True
+    if not any(use.holds_sets for use in uses):
+        return False
+    # Lists that all hold one label, as one-hot rows do, are just a way to write that label.
+    some_hold_several = any(
+        pc.any(pc.match_substring(text.spellings, SET_SEPARATOR)).as_py()
+        for text in cells.texts_of("truth", "pred").values()
+    )
+    return some_hold_several or "" in cells.texts[TRUTH].spellings.to_pylist()
+
+
+def _codes(
+    labels: Labels, spelled: _Spelled, class_of: _ClassOf, is_sets: bool
+) -> tuple[LabelSets | None, dict[Role, Array]]:
+    """Each cell's class or set of labels, for each column."""
+    if not is_sets:
+        return None, {role: column.classes(class_of[role]) for role, column in spelled.items()}
+    members = [
+        (column.members(class_of[role]), len(column.coded.spellings))
+        for role, column in spelled.items()
+    ]
+    sets, codes = number_sets(labels, members)
+    return sets, {
+        role: code[spelled[role].coded.codes] for role, code in zip(spelled, codes, strict=True)
+    }
+
+
+def _check_same_truth(cells: Columns, codes: dict[Role, Array], description: Description) -> None:
+    for role, text in cells.texts_of("truth").items():
+        differs = codes[role] != codes[TRUTH]
+        if differs.any():
+            rows, cell = int(cells.numbers[ROWS][differs].sum()), int(np.argmax(differs))
+            by_id = description.pairing == "id"
+            raise ReportgenError(
+                f"{description.input_name()} and {description.input_name(role)} disagree on the "
+                f"truth of {rows:,} {'row' if rows == 1 else 'rows'} "
+                f"({quoted(cells.texts[TRUTH][cell])} against {quoted(text[cell])}), "
+                "so they are not the same samples. "
+                + ("Check --id." if by_id else "If only their order differs, pass --id.")
+            )
+
+
+def _in_cells(rows: Columns, used: Array, cells: int) -> Columns:
+    """The rows whose cell is among `used`, numbered accordingly."""
+    if len(used) == cells or not rows.numbers:
+        return rows
+    new = np.full(cells, -1, np.int32)
+    new[used] = np.arange(len(used))
+    cell = new[rows.numbers[CELL]]
+    return rows.with_numbers({CELL: cell}).take(np.flatnonzero(cell >= 0))

@@ -1,0 +1,51 @@
+"""What settling gives, and all that analysis sees of the input."""
+
+from dataclasses import dataclass
+
+from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.record.types import Note, Rows
+from reportgen.settle.labels import Labels
+from reportgen.settle.observations import Observations
+from reportgen.settle.positive import GUESS
+from reportgen.tally.columns import Columns
+from reportgen.tally.description import Description
+from reportgen.tally.roles import IMAGE, ROW
+
+
+@dataclass(frozen=True)
+class Subset:
+    """The samples that share a value of a slice column."""
+
+    column: str
+    value: str
+    observations: Observations
+
+
+@dataclass(frozen=True)
+class Dataset:
+    description: Description
+    labels: Labels
+    whole: Observations
+    kept: Columns  # the rows that a page might show, with their cell in `whole`
+    rows: Rows
+    positive_reason: str | None
+    notes: tuple[tuple[int, Note], ...]  # each with the model that it is about
+    binned: bool
+    subsets: tuple[Subset, ...] = ()
+
+    def require_positive(self, option: str) -> None:
+        """Refuse an option that would mean something else were the other class positive."""
+        task, classes = self.whole.task, self.labels.classes
+        if task.kind != "binary":
+            raise ReportgenError(f"{option} needs two classes; these are {listed(classes, 4)}.")
+        if self.positive_reason in (GUESS, "score"):
+            raise ReportgenError(
+                f"{option} depends on which class is positive, and nothing says whether that is "
+                f"{' or '.join(quoted(classes[at]) for at in task.pair)}. Name it with --positive."
+            )
+
+    def picture_paths(self) -> dict[int, str]:
+        """By data row, counted from 1."""
+        paths = self.kept.texts[IMAGE].written().to_pylist()
+        rows = (self.kept.numbers[ROW] + 1).tolist()
+        return {row: path for row, path in zip(rows, paths, strict=True) if path.strip()}

@@ -1,0 +1,84 @@
+"""The samples of a test set or of a slice: classes are numbers, and every model has answers."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from reportgen.arrays import Array, positions_by_code
+from reportgen.metrics.cells import Cells
+from reportgen.metrics.model_scores import ModelScores
+from reportgen.metrics.task import Task
+from reportgen.settle.scores.reading import Reading
+from reportgen.tally.columns import Columns
+from reportgen.tally.roles import CELL, TRUTH, Role
+
+
+@dataclass(frozen=True)
+class Observations:
+    """`cells` has the truth and each model's predictions as numbers, and the slices as texts.
+
+    `scored` has each row's cell, and the score and any confidence of the models in `readings`.
+    """
+
+    task: Task
+    cells: Columns
+    scored: Columns
+    readings: dict[int, Reading]
+
+    def predictions(self, model: int) -> Array | None:
+        """For each cell. None only while they are still to be made from the scores."""
+        return self.cells.numbers.get(Role("pred", model))
+
+    def model_cells(self, model: int) -> Cells:
+        """Cells in the same order for every model."""
+        numbers = self.cells.numbers
+        return Cells(self.task, numbers[TRUTH], numbers[Role("pred", model)], self.cells.amounts)
+
+    def model_scores(self, *models: int) -> ModelScores | None:
+        """The first model's scores, on the rows for which all of `models` have one."""
+        if not all(model in self.readings for model in models):
+            return None
+        rows = self.scored
+        unusable = (
+            rows.stated_amounts.weight <= 0 if rows.stated_amounts else np.zeros(len(rows), bool)
+        )
+        for role, values in rows.numbers.items():
+            if role.kind in ("score", "confidence") and role.number in models:
+                unusable |= np.isnan(np.atleast_2d(values)).any(axis=0)
+        if unusable.all():
+            return None
+        if unusable.any():
+            rows = rows.take(np.flatnonzero(~unusable))
+        cells, reading = self.model_cells(models[0]), self.readings[models[0]]
+        return ModelScores(
+            task=self.task,
+            truth=per_row(cells.truth, rows),
+            is_right=per_row(cells.is_right, rows),
+            values=rows.numbers[Role("score", models[0])],
+            classes=reading.classes,
+            amounts=rows.stated_amounts,
+            probabilities=reading.probabilities,
+            offset=reading.offset,
+            confidence=rows.numbers.get(Role("confidence", models[0])),
+        )
+
+    def split(self, part_of_cell: Array, parts: int) -> list["Observations"]:
+        cells = positions_by_code(part_of_cell, parts)
+        if not self.readings:
+            return [replace(self, cells=self.cells.take(own)) for own in cells]
+        within = np.empty(len(self.cells), np.int32)
+        for own in cells:
+            within[own] = np.arange(len(own))
+        rows = positions_by_code(per_row(part_of_cell, self.scored), parts)
+        scored = self.scored.with_numbers({CELL: per_row(within, self.scored)})
+        return [
+            replace(self, cells=self.cells.take(own_cells), scored=scored.take(own_rows))
+            for own_cells, own_rows in zip(cells, rows, strict=True)
+        ]
+
+
+def per_row(per_cell: Array, rows: Columns) -> Array:
+    """A value of each cell, for each row. Codes are made narrow, since there may be many rows."""
+    if per_cell.dtype.kind == "i" and per_cell.min(initial=0) >= 0:
+        per_cell = per_cell.astype(np.min_scalar_type(-int(per_cell.max(initial=0)) - 1))
+    return np.asarray(per_cell[rows.numbers[CELL]])

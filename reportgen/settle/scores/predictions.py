@@ -1,0 +1,102 @@
+"""Make a model's predictions from its scores."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from reportgen.arrays import Array, group
+from reportgen.errors import ReportgenError
+from reportgen.metrics.cuts import best_youden, roundest
+from reportgen.metrics.task import Task
+from reportgen.settle.coding import number_sets
+from reportgen.settle.dataset import Dataset
+from reportgen.settle.observations import Observations
+from reportgen.settle.positive import GUESS
+from reportgen.settle.scores.reading import Reading
+from reportgen.tally.columns import Columns
+from reportgen.tally.roles import CELL, TRUTH, Role
+
+
+def with_predictions(dataset: Dataset, model: int, threshold: float | None) -> Dataset:
+    whole, task = dataset.whole, dataset.whole.task
+    reading = whole.readings.get(model)
+    if reading is None or (threshold is not None and task.kind == "multiclass"):
+        raise ReportgenError(
+            "--threshold needs two classes, or sets of labels, and a score: name it with --score."
+        )
+    if threshold is not None and dataset.positive_reason == GUESS:
+        dataset.require_positive("--threshold")
+    reading = _with_rule(whole, model, reading, threshold)
+    tables = [whole.scored, dataset.kept]
+    if task.kind == "multilabel":
+        scores = [table.numbers[Role("score", model)] for table in tables]
+        whole, predictions = _predicted_sets(dataset, reading, scores)
+    else:
+        predictions = [_predicted_classes(task, reading, table, model) for table in tables]
+
+    # Kept rows go in with no amounts, so that they find their cells without adding to them.
+    old_cell = np.concatenate([table.numbers[CELL] for table in tables])
+    cell, (parent, pred) = group([old_cell, np.concatenate(predictions)])
+    scored_cell, kept_cell = np.split(
+        cell.astype(np.min_scalar_type(len(parent))), [len(whole.scored)]
+    )
+    cells = replace(
+        whole.cells.take(parent).with_numbers({Role("pred", model): pred}),
+        stated_amounts=whole.scored.amounts_by(scored_cell, len(parent)),
+    )
+    scored = whole.scored.with_numbers({CELL: scored_cell})
+    whole = Observations(whole.task, cells, scored, whole.readings | {model: reading})
+    return replace(dataset, whole=whole, kept=dataset.kept.with_numbers({CELL: kept_cell}))
+
+
+def _with_rule(
+    whole: Observations, model: int, reading: Reading, threshold: float | None
+) -> Reading:
+    if threshold is not None:
+        return replace(reading, predictions="given", threshold=threshold)
+    if whole.task.kind == "multiclass" or reading.rivals:
+        return replace(reading, predictions="top")
+    if reading.probabilities or reading.margin:
+        return replace(reading, predictions="default", threshold=0.0 if reading.margin else 0.5)
+    # A ranking needs no predictions, so the truth stands in for them.
+    stand_in = whole.cells.with_numbers({Role("pred", model): whole.cells.numbers[TRUTH]})
+    scores = replace(whole, cells=stand_in).model_scores(model)
+    if whole.task.kind != "binary" or scores is None or not scores.ranking(0).has_both_sides:
+        raise ReportgenError(
+            "The scores are not probabilities, so give their cut with --threshold."
+        )
+    ranking = scores.ranking(0)
+    return replace(
+        reading, predictions="youden", threshold=roundest(ranking, best_youden(ranking), 0)
+    )
+
+
+def _predicted_classes(task: Task, reading: Reading, rows: Columns, model: int) -> Array:
+    scores = rows.numbers[Role("score", model)]
+    if reading.threshold is not None:
+        passes = reading.passes(scores[0], reading.threshold)
+        pred = np.array([task.negative, task.positive], np.int32).take(passes)
+    elif reading.rivals:
+        pred = rows.numbers[Role("top-class", model)].copy()
+    else:
+        pred = np.array(reading.classes)[scores.argmax(axis=0)]
+    pred[np.isnan(scores).any(axis=0)] = task.no_answer
+    return np.asarray(pred)
+
+
+def _predicted_sets(
+    dataset: Dataset, reading: Reading, scores: list[Array]
+) -> tuple[Observations, list[Array]]:
+    """The sets that pass the threshold, and the samples renumbered to know those sets too."""
+    whole, old = dataset.whole, dataset.whole.task.sets
+    assert old is not None and reading.threshold is not None
+    known = len(old.starts) - 1
+    columns = [(old.expand(np.arange(known)), known)]
+    for values in scores:
+        row, column = np.nonzero(reading.passes(values, reading.threshold).T)
+        columns.append(((row, np.array(reading.classes)[column]), values.shape[1]))
+    sets, (new_code, *predictions) = number_sets(dataset.labels, columns)
+    cells = whole.cells.with_numbers(
+        {role: new_code[codes] for role, codes in whole.cells.numbers.items()}
+    )
+    return replace(whole, task=replace(whole.task, sets=sets), cells=cells), predictions

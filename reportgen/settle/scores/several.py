@@ -1,0 +1,134 @@
+"""Match several score columns to their classes: by name or, in a list, by order."""
+
+import numpy as np
+
+from reportgen.arrays import Array
+from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.settle.scores.reading import (
+    CLEAR,
+    ROUNDING,
+    Reading,
+    ScoreColumns,
+    Unusable,
+    in_unit_range,
+)
+
+Matching = dict[int, int]  # the class of each column in use; task.no_answer stands for none
+_SUM_ROUNDING = 0.05
+_CONTRADICTS = "mostly gives the top score to a class that was not predicted. Check its order"
+
+
+def read_label_scores(columns: ScoreColumns) -> Reading:
+    matching = _matching(columns, list(range(columns.task.classes)), _orders(columns, True)[0])
+    rows = [
+        row
+        for row in sorted(matching, key=matching.__getitem__)
+        if matching[row] < columns.task.no_answer
+    ]
+    return Reading(
+        "per-class", "names", in_unit_range(columns.raw), rows, [matching[row] for row in rows]
+    )
+
+
+def read_class_scores(columns: ScoreColumns, true_classes: list[int], declared: bool) -> Reading:
+    task, raw = columns.task, columns.raw
+    matching = _best_matching(columns, true_classes, declared)
+    sums = (raw if len(matching) == len(raw) else raw[list(matching)]).sum(axis=0)
+    probabilities = not (np.abs(sums - 1) > _SUM_ROUNDING).any() and all(
+        in_unit_range(raw[row]) for row in matching
+    )
+    if columns.use.form == "bare-class-scores" and not probabilities:
+        raise Unusable(None)  # features that happen to be named like classes
+    reason = "order" if columns.use.form == "score-list" else "names"
+
+    row_of = {index: row for row, index in matching.items()}
+    if task.kind == "binary" and row_of.keys() >= set(task.pair):
+        rows = [row_of[index] for index in task.pair]
+        separation = columns.separation(columns.sample[rows[0]] - columns.sample[rows[1]])
+        if separation is not None and separation < 1 - CLEAR:
+            raise Unusable("contradicts", _CONTRADICTS)
+        rivals = matching if len(matching) > 2 else None
+        if probabilities:
+            return Reading("class", reason, True, rows[:1], [task.pair[0]], rivals=rivals)
+        return Reading("class", "margin", False, rows, [task.pair[0]], margin=True, rivals=rivals)
+    if _agreement(columns, matching, columns.pred) < 0.5:
+        raise Unusable("contradicts", _CONTRADICTS)
+    rows = sorted(matching, key=matching.__getitem__)
+    return Reading("per-class", reason, probabilities, rows, [matching[row] for row in rows])
+
+
+def _best_matching(columns: ScoreColumns, needed: list[int], declared: bool) -> Matching:
+    first, *others = (_matching(columns, needed, order) for order in _orders(columns, declared))
+    if columns.has_predictions:
+        return max(
+            [first, *others], key=lambda matching: _agreement(columns, matching, columns.pred)
+        )
+    # Only numbers and declared classes have an order that goes without saying; and even that is in
+    # doubt if scikit-learn's order fits the truth far better.
+    is_usual = declared or all(key.lstrip("-").isdigit() for key in columns.labels.keys)
+    fit = _agreement(columns, first, columns.truth) if others else 1
+    if any(
+        not is_usual or _agreement(columns, matching, columns.truth) > fit + 0.25
+        for matching in others
+    ):
+        raise ReportgenError(
+            f"The order of the scores in {quoted(columns.use.columns[0])} is in doubt. "
+            "Give it with --labels. In Python, name the columns: "
+            "score=pd.DataFrame(scores, columns=model.classes_)."
+        )
+    return first
+
+
+def _orders(columns: ScoreColumns, declared: bool) -> list[list[int | None]]:
+    """The class of each column: the likely order, and then any other that is possible."""
+    labels, width = columns.labels, len(columns.raw)
+    if columns.use.form != "score-list":
+        return [[labels.find(name, loosely=True) for name in columns.use.names]]
+    by_number = [labels.find(str(number)) for number in range(width)]
+    if width != columns.task.classes:
+        # Unless there is a class 0, numbers might count from 1.
+        return [
+            by_number if by_number[0] is not None or columns.has_predictions else [None] * width
+        ]
+    likely: list[int | None] = list(range(width))
+    if len(labels.as_declared) == width:
+        likely = [labels.find(name) for name in labels.as_declared]
+    elif None not in by_number and not declared:
+        likely = by_number
+    # scikit-learn sorts names by code point, which is not the natural order.
+    by_code_point: list[int | None] = [*sorted(range(width), key=lambda at: labels.classes[at])]
+    return [likely] if by_code_point == likely else [likely, by_code_point]
+
+
+def _matching(columns: ScoreColumns, needed: list[int], order: list[int | None]) -> Matching:
+    matched = {row: index for row, index in enumerate(order) if index is not None}
+    missing = [columns.labels.classes[index] for index in set(needed) - set(matched.values())]
+    is_bare = columns.use.form == "bare-class-scores"
+    if missing and is_bare:
+        raise Unusable(None)
+    if missing or len(set(matched.values())) < len(matched):
+        problem = (
+            f"has no score for {listed(sorted(missing), 3)}" if missing else "names a class twice"
+        )
+        raise Unusable("classes-differ", f"{problem}. List every class in order with --labels")
+    every = {row: matched.get(row, columns.task.no_answer) for row in range(len(order))}
+
+    def distance_from_1(rows: Matching) -> float:
+        return float(np.nanmax(np.abs(columns.sample[list(rows)].sum(axis=0) - 1), initial=0))
+
+    # A bare name that is no class's is a score only if it completes the sum to 1.
+    return (
+        matched
+        if is_bare and distance_from_1(matched) <= distance_from_1(every) + ROUNDING
+        else every
+    )
+
+
+def _agreement(columns: ScoreColumns, matching: Matching, classes: Array) -> float:
+    """The share of the sample's `classes` that have the top score. Blanks are not counted."""
+    row_of = np.full(columns.task.classes + 1, -1)
+    row_of[list(matching.values())] = np.arange(len(matching))
+    given = np.flatnonzero(classes < columns.task.no_answer)
+    scores, own = columns.sample[list(matching)][:, given], row_of[classes[given]]
+    is_top = (own >= 0) & ~(scores[own, np.arange(len(own))] < scores.max(axis=0))
+    return float(is_top.mean()) if len(own) else 1.0

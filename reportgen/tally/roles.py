@@ -1,0 +1,42 @@
+"""The roles that columns play, which are the keys of every table from reading to settling."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
+
+ReadKind = Literal["truth", "pred", "score", "slice", "id", "show", "image", "weight", "count"]
+DerivedKind = Literal["cell", "row", "rows", "confidence", "top-class"]
+Kind = ReadKind | DerivedKind
+
+SetForm = Literal["separated", "list", "vector", "flags"]
+ScoreForm = Literal["score", "confidence", "class-scores", "bare-class-scores", "score-list"]
+Form = Literal["text", "bands", "amount"] | SetForm | ScoreForm
+
+
+class Role(NamedTuple):
+    """`number` tells several of a kind apart: the models' predictions, or the slice columns."""
+
+    kind: Kind
+    number: int = 0
+
+
+TRUTH, ID, IMAGE = Role("truth"), Role("id"), Role("image")
+WEIGHT, COUNT = Role("weight"), Role("count")
+CELL = Role("cell")  # the cell that a row falls in
+ROW = Role("row")  # its place among the data rows, from 0
+ROWS = Role("rows")  # how many rows fall in a cell
+
+
+@dataclass(frozen=True)
+class Use:
+    """Some columns in a role. `names` are the classes or labels that their values stand for."""
+
+    role: Role
+    columns: tuple[str, ...]
+    form: Form = "text"
+    names: tuple[str, ...] = ()
+    named: bool = False  # by the user, rather than found
+    edges: tuple[float, ...] = ()
+
+    @property
+    def holds_sets(self) -> bool:
+        return self.form in get_args(SetForm)

@@ -1,0 +1,1 @@
+"""How numbers, labels and names are written."""
