@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from reportgen.analysis.comparison import compare_models
 from reportgen.analysis.evaluation import evaluate_model
 from reportgen.analysis.measurement import measure_models
 from reportgen.errors import UsageError
@@ -64,6 +63,8 @@ def compare(
     arrays: Mapping[str, Any] = _NO_ARRAYS,
     progress: Progress | None = None,
 ) -> ComparisonReport:
+    from reportgen.analysis.comparison import compare_models
+
     names, sources = named_models(models, spec)
     requirements, inputs = parse_requirements(spec, comparing=True), _files(sources, spec)
     document = make_document(spec)

@@ -1,6 +1,6 @@
 """Two models' differences on the same samples."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reportgen.analysis.measurement import Measurement
 from reportgen.inference.differences import Differences, label_differences, score_differences

@@ -1,10 +1,10 @@
 """Everything that is measured for one model, on the whole and on each slice."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.inference.design import Design
 from reportgen.inference.label_estimates import LabelEstimates
@@ -84,15 +84,13 @@ class Measurement:
         return [self.classes[index] for index in self.task.expand(np.array([code]))[1]]
 
 
-@dataclass(frozen=True)
-class SliceMeasurement:
+class SliceMeasurement(Struct, frozen=True):
     column: str
     value: str
     measurement: Measurement
 
 
-@dataclass(frozen=True)
-class Model:
+class Model(Struct, frozen=True):
     name: str | None
     whole: Measurement
     slices: list[SliceMeasurement]

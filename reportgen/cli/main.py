@@ -5,7 +5,6 @@ import json
 import os
 import signal
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -126,7 +125,8 @@ def worksheets(**options: Any) -> None:
     from reportgen import pipeline
 
     _write(
-        pipeline.worksheets(replace(spec, output=spec.output or (Path("worksheets.pdf"),))), spec
+        pipeline.worksheets(spec.with_options(output=spec.output or (Path("worksheets.pdf"),))),
+        spec,
     )
 
 
@@ -156,7 +156,7 @@ def schema() -> None:
 
 def _with_outputs(spec: Spec, name: str) -> Spec:
     stem = f"{name}-{'report' if spec.layout == 'review' else Path(spec.layout).name}"
-    return replace(spec, output=spec.output or (Path(f"{stem}.html"), Path(f"{stem}.pdf")))
+    return spec.with_options(output=spec.output or (Path(f"{stem}.html"), Path(f"{stem}.pdf")))
 
 
 def _write(result: Report | ComparisonReport | Worksheets, spec: Spec) -> None:

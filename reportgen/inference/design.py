@@ -6,11 +6,11 @@ that takes rows to be independent and that knows what weights cost.
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.arrays import Array, ratio
 from reportgen.inference import intervals, significance
@@ -26,8 +26,7 @@ _MOST_RESAMPLES, _FEWEST_RESAMPLES = 1000, 64
 _VALUES_IN_ALL, _VALUES_AT_ONCE = 1_000_000, 2_000_000
 
 
-@dataclass(frozen=True)
-class Design:
+class Design(Struct, frozen=True, dict=True):
     level: float
     seed: int
 

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.arrays import group
 from reportgen.inference.design import Design
@@ -18,8 +19,7 @@ from reportgen.metrics.metric import Metric, OfCounts
 from reportgen.metrics.overall import ACCURACY, MAJORITY_BASELINE
 
 
-@dataclass(frozen=True)
-class PairedDifference:
+class PairedDifference(Struct, frozen=True):
     """Model minus baseline."""
 
     value: float

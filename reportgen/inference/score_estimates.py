@@ -1,10 +1,11 @@
 """The catalogue's metrics of scores on one model's scores, each with its interval."""
 
 import math
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.arrays import Array
 from reportgen.inference import intervals
@@ -20,8 +21,7 @@ from reportgen.record.estimates import Estimate
 _FEW_FOR_DELONG, _MISRANKED_FOR_DELONG = 8, 1
 
 
-@dataclass(frozen=True)
-class Linearized:
+class Linearized(Struct, frozen=True):
     """An estimate, with what a mean over classes or a paired test needs."""
 
     estimate: Estimate

@@ -1,14 +1,12 @@
 """A share, with the sums that say how much evidence stands behind it."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reportgen.arrays import Array, ratio
 
 
-@dataclass(frozen=True)
-class Share:
+class Share(Struct, frozen=True):
     """part / whole, as one value or as an array. Only a Design makes one."""
 
     part: Array

@@ -2,12 +2,12 @@
 
 import pickle
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
 
 import pyarrow as pa
+from msgspec.structs import replace
 from pyspark.ml.functions import vector_to_array
 from pyspark.sql import functions
 

@@ -1,7 +1,8 @@
 """A plan for reading: which tables, which columns in which roles, and how rows are lined up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.load.table import Table
 from reportgen.options.spec import Spec
@@ -12,8 +13,7 @@ from reportgen.tally.roles import Use
 Shards = Sequence[Table]
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """One logical table, and what is read from it."""
 
     tables: Shards
@@ -25,8 +25,7 @@ class Part:
         return self.tables[0].name + (f" and {more:,} more" if more else "")
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     spec: Spec
     description: Description
     parts: Sequence[Part]

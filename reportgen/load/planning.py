@@ -1,7 +1,8 @@
 """Make the plan for each kind of input."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.load.columns.roles import ModelColumns, model_uses, slice_parts, truth_use
@@ -27,7 +28,7 @@ def plan_cells(spec: Spec) -> Plan:
     rows = counted.from_cells(spec.cells, labels, positive or "")
     description = Description({TRUTH: "--cells"}, label_names=read_label_names(spec.label_names))
     return Plan(
-        replace(spec, labels=labels, positive=spec.positive or positive), description, [], rows
+        spec.with_options(labels=labels, positive=spec.positive or positive), description, [], rows
     )
 
 

@@ -1,9 +1,10 @@
 """Carry out a plan: stream its rows into counts."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Protocol, runtime_checkable
+
+from msgspec.structs import replace
 
 from reportgen.errors import ReportgenError
 from reportgen.load.columns.feed import feed

@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import pyarrow as pa
+from msgspec import Struct
 
 from reportgen.arrow import strings
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
@@ -17,8 +17,7 @@ from reportgen.text.values import cell_text
 PREVIEW_ROWS = 500
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(Struct, frozen=True):
     """Columns by their position in the header, and each row's line or row number."""
 
     columns: dict[int, pa.Array]

@@ -1,8 +1,7 @@
 """Stated probabilities in equal bins, beside how often they came true."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reportgen.arrays import Array, rounded_off
 from reportgen.metrics.model_scores import ModelScores
@@ -10,8 +9,7 @@ from reportgen.metrics.ranking import Side
 from reportgen.tally.amounts import Amounts
 
 
-@dataclass(frozen=True)
-class ProbabilityBins:
+class ProbabilityBins(Struct, frozen=True):
     """The bins that hold any sample. Each is closed on the right."""
 
     lows: Array

@@ -1,17 +1,17 @@
 """One model's confusion matrix as a list of its non-empty cells."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.arrays import Array, group
 from reportgen.metrics.task import Entries, Task
 from reportgen.tally.amounts import Amounts
 
 
-@dataclass(frozen=True)
-class Cells:
+class Cells(Struct, frozen=True, dict=True):
     """Pairs of truth and prediction, and how much of each there is."""
 
     task: Task

@@ -1,8 +1,9 @@
 """How a metric is declared, and the five shapes that its formula can have."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
+
+from msgspec import Struct
 
 from reportgen.arrays import Array, ratio
 from reportgen.metrics.calibration import ProbabilityBins
@@ -16,8 +17,7 @@ SINGLE_LABEL = ("binary", "multiclass")
 ANY_TASK = (*SINGLE_LABEL, "multilabel")
 
 
-@dataclass(frozen=True)
-class OfCounts:
+class OfCounts(Struct, frozen=True):
     """A fraction of Margins or, for a metric of one class, of Outcomes."""
 
     fraction: Callable[[Any], Fraction]
@@ -28,24 +28,21 @@ class OfCounts:
         return ratio(*self.fraction(margins))
 
 
-@dataclass(frozen=True)
-class RatioOfRates:
+class RatioOfRates(Struct, frozen=True):
     """One of the positive class's rates over another."""
 
     top: "Metric[OfCounts]"
     bottom: "Metric[OfCounts]"
 
 
-@dataclass(frozen=True)
-class Area:
+class Area(Struct, frozen=True):
     """The area under a curve of a ranking."""
 
     measure: Callable[[Ranking], tuple[float, Influence]]
     interval: Literal["delong", "influence"]
 
 
-@dataclass(frozen=True)
-class MeanOverRows:
+class MeanOverRows(Struct, frozen=True):
     """The mean of `per_row`, which must return a new array.
 
     For a loss, `mistake` is what one clear mistake adds. Without it, the values are yes or no.
@@ -56,8 +53,7 @@ class MeanOverRows:
     mistake: Callable[[Task], float] | None = None
 
 
-@dataclass(frozen=True)
-class MeanOverBins:
+class MeanOverBins(Struct, frozen=True):
     """The mean, by weight, of a value for each bin of probabilities."""
 
     per_bin: Callable[[ProbabilityBins], Array]
@@ -74,8 +70,7 @@ def minus_one_to_one(task: Task) -> Bounds:
     return -1.0, 1.0
 
 
-@dataclass(frozen=True)
-class Metric(Generic[Formula]):
+class Metric(Struct, Generic[Formula], frozen=True):
     """`scope` says what it is about: the whole model; the positive class of two; or that and
     every class too, in the record's `per_class`.
     """

@@ -1,9 +1,9 @@
 """One model's scores, row by row, once it is known what they mean."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.arrays import Array
 from reportgen.metrics.ranking import Ranking
@@ -11,8 +11,7 @@ from reportgen.metrics.task import Task
 from reportgen.tally.amounts import Amounts
 
 
-@dataclass(frozen=True)
-class ModelScores:
+class ModelScores(Struct, frozen=True, dict=True):
     """`values` has a row of scores for each of `classes`; with two classes, only the positive's.
 
     Values are ranked as they are, and `offset` is added to show them. That way the other class's

@@ -1,10 +1,10 @@
 """Scores of two groups, sorted once, and the areas under their curves."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.arrays import Array
 from reportgen.metrics.margins import Outcomes
@@ -44,8 +44,7 @@ class Side:
         return self.amounts_above(np.searchsorted(self.scores, cuts))
 
 
-@dataclass(frozen=True)
-class Influence:
+class Influence(Struct, frozen=True):
     """How far one unit of weight moves an area, by where its score stands among the cuts.
 
     `between` has a value for negatives below each cut, and a last one for those above all. `tied`

@@ -1,8 +1,7 @@
 """What kind of problem the classes make. Ask `kind`."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reportgen.arrays import Array
 from reportgen.record.types import TaskKind
@@ -10,8 +9,7 @@ from reportgen.record.types import TaskKind
 Entries = tuple[Array, Array]  # positions, and a class for each
 
 
-@dataclass(frozen=True)
-class LabelSets:
+class LabelSets(Struct, frozen=True):
     """Sets of labels, by code. Of L labels, codes below L are one label and L is the empty set."""
 
     starts: Array
@@ -31,8 +29,7 @@ class LabelSets:
         return holds
 
 
-@dataclass(frozen=True)
-class Task:
+class Task(Struct, frozen=True):
     """A truth or a prediction is a code: a class's number or, with sets of labels, a set's."""
 
     classes: int

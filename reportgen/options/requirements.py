@@ -4,8 +4,9 @@ import math
 import operator
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
 from reportgen.metrics.catalogue import METRICS, of_every_class
@@ -29,8 +30,7 @@ _GRAMMAR = re.compile(
 _FLOAT_NOISE = 1e-12
 
 
-@dataclass(frozen=True)
-class Requirement:
+class Requirement(Struct, frozen=True):
     written: str
     metric: Metric[Any]
     label: str | None

@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -250,6 +250,9 @@ class Spec:
     config: Path | None = _path(
         "Records", "FILE.toml", "Read options from this file.", commands=_ALL
     )
+
+    def with_options(self, **options: Any) -> "Spec":
+        return replace(self, **options)
 
     def files_read(self) -> list[Path]:
         named = (self.truth_file, self.label_names, self.notes, self.logo, self.config)

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import jinja2
 from markupsafe import Markup, escape
+from msgspec import Struct
 
 from reportgen.errors import ReportgenError, printable
 from reportgen.metrics.catalogue import METRICS
@@ -30,19 +30,18 @@ _READS_AS_PROSE = re.compile(
 )
 
 
-@dataclass
-class Pass:
+class Pass(Struct):
     """One rendering of one layout: what it has used so far, whichever model it was for."""
 
     environment: jinja2.Environment
     subject: SubjectView
     pdf: bool = False
-    drawn: "dict[str, Drawn]" = field(default_factory=dict)
+    drawn: "dict[str, Drawn]" = {}
     scale: float = 1.0
     decimals: bool = False
-    terms: dict[str, None] = field(default_factory=dict)
-    sections: dict[str, str] = field(default_factory=dict)
-    fixed_parts: dict[tuple[str, str], Markup] = field(default_factory=dict)
+    terms: dict[str, None] = {}
+    sections: dict[str, str] = {}
+    fixed_parts: dict[tuple[str, str], Markup] = {}
 
 
 class Page:

@@ -1,7 +1,5 @@
 """Settle the classes, the positive class and the rows to leave out."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow.compute as pc
 
@@ -34,7 +32,7 @@ def settle_classes(
     """`also_predicted` names classes that only the scores predict."""
     cells, samples = counts.cells, counts.cells.amounts.samples
     if spec.ordinal and description.class_order and not spec.labels:
-        spec = replace(spec, labels=description.class_order)
+        spec = spec.with_options(labels=description.class_order)
     is_sets = _is_multilabel(cells, description, spec)
     spelled = {
         role: SpelledColumn(text, samples, is_sets)

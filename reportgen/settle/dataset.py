@@ -1,6 +1,6 @@
 """What settling gives, and all that analysis sees of the input."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from reportgen.errors import ReportgenError, listed, quoted
 from reportgen.record.types import Note, Rows
@@ -12,8 +12,7 @@ from reportgen.tally.description import Description
 from reportgen.tally.roles import IMAGE, ROW
 
 
-@dataclass(frozen=True)
-class Subset:
+class Subset(Struct, frozen=True):
     """The samples that share a value of a slice column."""
 
     column: str
@@ -21,8 +20,7 @@ class Subset:
     observations: Observations
 
 
-@dataclass(frozen=True)
-class Dataset:
+class Dataset(Struct, frozen=True):
     description: Description
     labels: Labels
     whole: Observations

@@ -1,8 +1,8 @@
 """The samples of a test set or of a slice: classes are numbers, and every model has answers."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.arrays import Array, positions_by_code
 from reportgen.metrics.cells import Cells
@@ -13,8 +13,7 @@ from reportgen.tally.columns import Columns
 from reportgen.tally.roles import CELL, TRUTH, Role
 
 
-@dataclass(frozen=True)
-class Observations:
+class Observations(Struct, frozen=True):
     """`cells` has the truth and each model's predictions as numbers, and the slices as texts.
 
     `scored` has each row's cell, and the score and any confidence of the models in `readings`.

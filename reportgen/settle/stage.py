@@ -1,6 +1,6 @@
 """The steps of settling, in order."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from reportgen.options.spec import Spec, for_model
 from reportgen.settle.classes import settle_classes

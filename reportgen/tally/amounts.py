@@ -1,15 +1,14 @@
 """How much each entry of a table stands for."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.arrays import Array
 
 
-@dataclass(frozen=True)
-class Amounts:
+class Amounts(Struct, frozen=True):
     """Sums over the rows behind each entry. Only the sampling design interprets `squares`."""
 
     samples: Array

@@ -1,9 +1,9 @@
 """Bin scores that are too many to keep. Bins are fixed, so binned tables still add up."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.arrays import group
 from reportgen.arrow import factorize

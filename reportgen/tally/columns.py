@@ -1,11 +1,12 @@
 """Columns keyed by role: the form of a batch of rows, and of the tables inside Counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.arrays import Array
 from reportgen.arrow import factorize, to_arrow, to_numpy
@@ -16,8 +17,7 @@ from reportgen.tally.roles import Kind, Role
 SET_SEPARATOR = "\x1f"
 
 
-@dataclass(frozen=True)
-class Coded:
+class Coded(Struct, frozen=True):
     """A text column as codes into its spellings. A blank is the spelling ''."""
 
     codes: Array
@@ -47,12 +47,11 @@ class Coded:
         return str(self.spellings[int(self.codes[row])].as_py())
 
 
-@dataclass(frozen=True)
-class Columns:
+class Columns(Struct, frozen=True):
     """Text and numbers of equal length. Rows run along the last axis of a numeric array."""
 
-    texts: dict[Role, Coded] = field(default_factory=dict)
-    numbers: dict[Role, Array] = field(default_factory=dict)
+    texts: dict[Role, Coded] = {}
+    numbers: dict[Role, Array] = {}
     stated_amounts: Amounts | None = None  # None if each row is one sample of weight 1
 
     @staticmethod

@@ -1,9 +1,9 @@
 """Counts: what is left of the rows. A batch, a shard and a Spark partition all add with `+`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.arrays import Array, group
 from reportgen.record.conventions import SMALL_FILE
@@ -16,8 +16,7 @@ EXACT_SCORES = 20_000_000
 EXAMPLES_PER_CELL = 4
 
 
-@dataclass(frozen=True)
-class Counts:
+class Counts(Struct, frozen=True):
     """Sparse tables keyed by labels as they were spelled.
 
     `cells` has a row for each combination of truth, predictions and slices that occurs, with its

@@ -1,7 +1,8 @@
 """The roles that columns play, which are the keys of every table from reading to settling."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
+
+from msgspec import Struct
 
 ReadKind = Literal["truth", "pred", "score", "slice", "id", "show", "image", "weight", "count"]
 DerivedKind = Literal["cell", "row", "rows", "confidence", "top-class"]
@@ -26,8 +27,7 @@ ROW = Role("row")  # its place among the data rows, from 0
 ROWS = Role("rows")  # how many rows fall in a cell
 
 
-@dataclass(frozen=True)
-class Use:
+class Use(Struct, frozen=True):
     """Some columns in a role. `names` are the classes or labels that their values stand for."""
 
     role: Role

@@ -1,10 +1,10 @@
 """Practice problems: different for each student, and workable by hand."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
 import numpy as np
+from msgspec import Struct
 
 from reportgen.errors import UsageError
 from reportgen.options.spec import SCENARIOS, Spec
@@ -18,8 +18,7 @@ _CLASSES = {
 _MOST_UNITS = 40  # larger problems are multiples of a small one, so their fractions still cancel
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(Struct, frozen=True):
     """`cells` are TP, FP, FN and TN; `order` lists the samples by the position of their cell."""
 
     scenario: str | None

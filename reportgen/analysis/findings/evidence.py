@@ -1,7 +1,8 @@
 """What a rule may look at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from reportgen.analysis.measurement import Measurement, SliceMeasurement
 from reportgen.record.types import Baseline, Cost, Rows, ScoreSummary
@@ -10,8 +11,7 @@ FEW_SAMPLES = 10
 NAMED = 5  # the most classes that a finding lists
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(Struct, frozen=True):
     whole: Measurement
     slices: Sequence[SliceMeasurement]
     baseline: Baseline

@@ -1,8 +1,9 @@
 """Decide which column plays which role, from the options, the names and the first rows."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from reportgen.errors import UsageError, listed, quoted
 from reportgen.load.columns.previews import has_fractions, is_numeric, list_members
@@ -14,8 +15,7 @@ from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
 
 
-@dataclass(frozen=True)
-class ModelColumns:
+class ModelColumns(Struct, frozen=True):
     """The columns that the user named for one model."""
 
     pred: str | None = None

@@ -6,13 +6,13 @@ Arrow parses each block in which every line is one well-formed row. Any other bl
 
 import csv
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from msgspec import Struct
 from pyarrow import csv as arrow_csv
 
 from reportgen.arrays import Array
@@ -29,8 +29,7 @@ _BYTES_PER_COLUMN = 2**14  # wide tables need larger blocks, or the work per col
 _CODED = pa.dictionary(pa.int32(), pa.string())
 
 
-@dataclass(frozen=True)
-class _Parsed:
+class _Parsed(Struct, frozen=True):
     columns: dict[int, pa.Array]
     lines: int
     kept: Array | None = None

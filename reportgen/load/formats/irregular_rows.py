@@ -5,8 +5,9 @@ import io
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from reportgen.errors import ReportgenError, quoted
 from reportgen.tally import limits
@@ -17,8 +18,7 @@ _PADDING = " \t\r\n\ufeff\x1a\xa0"
 _FIELD_LIMIT_LOCK = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(Struct, frozen=True, dict=True):
     delimiter: str
     header: list[str]
     multilabel: bool
@@ -43,8 +43,7 @@ class Dialect:
         return bare[: self.named] == self.header[: self.named]
 
 
-@dataclass(frozen=True)
-class IrregularRows:
+class IrregularRows(Struct, frozen=True):
     rows: list[list[str]]
     lines: list[int]
     next_line: int

@@ -3,10 +3,10 @@
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
@@ -21,8 +21,7 @@ from reportgen.tally import limits
 from reportgen.text.values import cell_text
 
 
-@dataclass(frozen=True)
-class _Sheet:
+class _Sheet(Struct, frozen=True):
     name: str
     rows: list[list[Any]]
     header_row: int

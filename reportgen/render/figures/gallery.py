@@ -2,8 +2,9 @@
 
 import base64
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from reportgen.render.figures import charts, matrix, scores, teaching
 from reportgen.render.figures.canvas import LOCK, Canvas
@@ -20,8 +21,7 @@ KINDS: dict[str, Callable[..., Canvas]] = {
 }
 
 
-@dataclass(frozen=True)
-class Drawn:
+class Drawn(Struct, frozen=True):
     canvas: Canvas
     svg: bytes
 

@@ -1,8 +1,7 @@
 """Give each model's score columns their reading."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.arrays import Array
 from reportgen.errors import ReportgenError, listed

@@ -1,8 +1,7 @@
 """Make a model's predictions from its scores."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.arrays import Array, group
 from reportgen.errors import ReportgenError

@@ -1,8 +1,7 @@
 """What a model's scores mean, and the evidence from which that is worked out."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from msgspec import Struct
 
 from reportgen.arrays import Array, rounded_off
 from reportgen.metrics.ranking import Ranking
@@ -25,8 +24,7 @@ class Unusable(Exception):
         self.code, self.problem = code, problem
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(Struct, frozen=True):
     """How to turn the columns as read into scores for `classes`, using those at `rows`."""
 
     kind: ScoreKind

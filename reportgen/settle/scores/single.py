@@ -1,8 +1,7 @@
 """Whose a single score is: told from its name, and from how it agrees with the predictions."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.errors import ReportgenError, quoted
 from reportgen.settle.scores.reading import (
