@@ -3,17 +3,71 @@
 import difflib
 import importlib
 import re
-from collections.abc import Iterable, Iterator
+import shlex
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
 # Control characters, direction overrides, lone surrogates and the two code points XML forbids.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_FLAG_OR_QUOTED = re.compile(r"(?<!\w)'.*?'(?!\w)|(?<![^\s(])--(?P<flag>[a-z]+(-[a-z]+)*)( (?='))?")
+
+
+class Advice(NamedTuple):
+    """Options that settle a refusal in one case, such as "If the truth is 'stroke'".
+
+    With `compare`, they are for that command, on those inputs.
+    """
+
+    case: str
+    options: Mapping[str, object]
+    compare: Sequence[str] | None = None
+
+    def as_flags(self) -> str:
+        words = [] if self.compare is None else ["reportgen", "compare", *self.compare]
+        for keyword, value in self.options.items():
+            flag = "slice" if keyword == "slices" else keyword.replace("_", "-")
+            if isinstance(value, bool):
+                words.append(f"--{flag}" if value else f"--no-{flag}")
+            else:
+                for item in value if isinstance(value, list) else [value]:
+                    words += [f"--{flag}", str(item)]
+        return printable(shlex.join(words))
+
+    def as_keywords(self) -> str:
+        keywords = [f"{keyword}={value!r}" for keyword, value in self.options.items()]
+        if self.compare is None:
+            return ", ".join(keywords)
+        inputs = list(self.compare)
+        data = repr(inputs[0] if len(inputs) == 1 else inputs) if inputs else "data"
+        return f"reportgen.compare({', '.join([data, *keywords])})"
 
 
 class ReportgenError(Exception):
-    """A fault in the input, the options or the place to write to. The message says the way out."""
+    """A fault in the input, the options or the place to write to. The message says the way out.
+
+    Messages are written with flags. Python's users read them with keywords in their place.
+    """
+
+    def __init__(self, message: str, *advice: Advice) -> None:
+        super().__init__(message, *advice)
+        self.message, self.advice = message, advice
+
+    def __str__(self) -> str:
+        lines = [f"  {advice.case}: {advice.as_keywords()}" for advice in self.advice]
+        return "\n".join([_FLAG_OR_QUOTED.sub(_as_keyword, self.message), *lines])
+
+    def for_shell(self) -> str:
+        lines = [f"  {advice.case}: {advice.as_flags()}" for advice in self.advice]
+        return "\n".join([self.message, *lines])
+
+
+def _as_keyword(match: re.Match[str]) -> str:
+    if match["flag"] is None:
+        return match[0]
+    return "slices=" if match["flag"] == "slice" else match["flag"].replace("-", "_") + "="
 
 
 class UsageError(ReportgenError):

@@ -11,12 +11,16 @@ from reportgen.analysis.evaluation import evaluate_model
 from reportgen.analysis.measurement import measure_models
 from reportgen.errors import UsageError
 from reportgen.load.document import make_document
+from reportgen.load.formats.endings import check_source_options
 from reportgen.load.fingerprints import Fingerprints
 from reportgen.load.models import distinct, named_models, names_from_columns
-from reportgen.load.plan import Plan
+from reportgen.load.plan import Plan, Shards
 from reportgen.load.planning import plan_cells, plan_matrix, plan_tables
 from reportgen.load.reading import Progress, read
-from reportgen.load.sources import STDIN, as_paths, open_tables, shards
+from reportgen.load.sources import as_paths, open_tables
+from reportgen.load.folders import STDIN, listing
+from reportgen.load.arguments import Arrays
+from reportgen.load.formats.counted import looks_like_a_matrix
 from reportgen.load.table import Table
 from reportgen.options.requirements import parse_requirements
 from reportgen.options.spec import Spec
@@ -26,26 +30,20 @@ from reportgen.report import ComparisonReport, Report, Worksheets
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.stage import settle
 
-_NO_ARRAYS: Mapping[str, Any] = {}
+_NO_ARRAYS = Arrays()
 
 
 def build(
-    data: Any, spec: Spec, arrays: Mapping[str, Any] = _NO_ARRAYS, progress: Progress | None = None
+    data: Any, spec: Spec, arrays: Arrays = _NO_ARRAYS, progress: Progress | None = None
 ) -> Report:
-    if (data is None and not arrays) == (spec.cells is None):
+    if (data is None and not arrays.columns) == (spec.cells is None):
         raise UsageError(
             "Give a file of predictions (in Python, a frame or arrays), or --cells: one of the two."
         )
     requirements, inputs = parse_requirements(spec, comparing=False), _files([data], spec)
     document, picture_root = make_document(spec), _picture_root(data, spec)
     with ExitStack() as cleanup:
-        if spec.cells:
-            plan = plan_cells(spec)
-        elif spec.matrix:
-            plan = plan_matrix(_tables(data, arrays, spec, cleanup), spec)
-        else:
-            plan = _plan([data], arrays, spec, cleanup)
-        dataset, fingerprints = _settled(plan, progress)
+        dataset, fingerprints = _settled(_plan_one_model(data, arrays, spec, cleanup), progress)
         (model,) = measure_models(dataset, [None], spec)
         record = fingerprints.added_to(
             evaluate_model(dataset, model, spec, requirements, document), 0
@@ -60,7 +58,7 @@ def build(
 def compare(
     models: Any,
     spec: Spec,
-    arrays: Mapping[str, Any] = _NO_ARRAYS,
+    arrays: Arrays = _NO_ARRAYS,
     progress: Progress | None = None,
 ) -> ComparisonReport:
     from reportgen.analysis.comparison import compare_models
@@ -69,7 +67,7 @@ def compare(
     requirements, inputs = parse_requirements(spec, comparing=True), _files(sources, spec)
     document = make_document(spec)
     with ExitStack() as cleanup:
-        dataset, fingerprints = _settled(_plan(sources, arrays, spec, cleanup, names), progress)
+        dataset, fingerprints = _settled(_plan_models(names, sources, arrays, spec, cleanup), progress)
         names = distinct(names or names_from_columns(dataset.description, spec))
         record = compare_models(
             dataset, measure_models(dataset, names, spec), spec, requirements, document
@@ -101,8 +99,10 @@ def _settled(plan: Plan, progress: Progress | None) -> tuple[Dataset, Fingerprin
 
 def _files(sources: Sequence[Any], spec: Spec) -> list[Path]:
     """Every file that the run reads, having made sure that it writes to none of them."""
-    named = [path for data in sources for path in as_paths(data) if path != STDIN]
-    files = [file for path in [*named, *spec.files_read()] for file in shards(path)]
+    named = [path for data in (*sources, spec.truth_file) for path in as_paths(data)]
+    tables = [shard.path for path in named for shard in listing(path).shards]
+    check_source_options(spec, tables)
+    files = [file for file in (*tables, *spec.files_read()) if file != STDIN]
     check_outputs(spec, files)
     return [file.absolute() for file in files]
 
@@ -114,34 +114,37 @@ def _picture_root(data: Any, spec: Spec) -> Path | None:
     return spec.image_root or (first and (first if first.is_dir() else first.parent))
 
 
-def _tables(
-    data: Any, arrays: Mapping[str, Any], spec: Spec, cleanup: ExitStack
-) -> Sequence[Table]:
+def _shards(data: Any, arrays: Arrays, spec: Spec, cleanup: ExitStack) -> Shards:
     is_spark = type(data).__module__.startswith("pyspark.sql")
-    if arrays and (as_paths(data) or is_spark):
-        raise UsageError(f"With a file or Spark, {next(iter(arrays))}= must name a column.")
+    if arrays.columns and (as_paths(data) or is_spark):
+        raise UsageError(f"With a file or Spark, {next(iter(arrays.columns))}= must name a column.")
     if as_paths(data):
         return open_tables(as_paths(data), spec, cleanup)
     if is_spark:
         from reportgen.integrations.spark import SparkTable
 
-        return [SparkTable(data)]
+        return Shards([SparkTable(data)])
     from reportgen.load.formats.frames import frame_table
 
-    return [frame_table(data, arrays, spec.matrix is not None)]
+    return Shards([frame_table(data, arrays, spec)])
 
 
-def _plan(
-    sources: Sequence[Any],
-    arrays: Mapping[str, Any],
-    spec: Spec,
-    cleanup: ExitStack,
-    models: Sequence[str] | None = None,
-) -> Plan:
-    """`models` is None unless comparing, and then has the names that are known by now."""
-    truth_file = open_tables([spec.truth_file], spec, cleanup) if spec.truth_file else []
-    inputs = [_tables(data, arrays, spec, cleanup) for data in sources]
-    for name, data, tables in zip(models or (), sources, inputs, strict=False):
+def _truth_file(spec: Spec, cleanup: ExitStack) -> Shards | None:
+    return open_tables([spec.truth_file], spec, cleanup) if spec.truth_file else None
+
+
+def _plan_one_model(data: Any, arrays: Arrays, spec: Spec, cleanup: ExitStack) -> Plan:
+    if spec.cells:
+        return plan_cells(spec)
+    shards = _shards(data, arrays, spec, cleanup)
+    if spec.matrix or (as_paths(data) and looks_like_a_matrix(shards.tables[0], spec)):
+        return plan_matrix(shards, spec)
+    return plan_tables([shards], _truth_file(spec, cleanup), spec, compare=False)
+
+
+def _plan_models(names: Sequence[str], sources: Sequence[Any], arrays: Arrays, spec: Spec, cleanup: ExitStack) -> Plan:
+    inputs = [_shards(data, arrays, spec, cleanup) for data in sources]
+    for name, data, shards in zip(names, sources, inputs, strict=False):
         if not as_paths(data):
-            tables[0].name = name
-    return plan_tables(inputs, truth_file, spec, compare=models is not None)
+            shards.tables[0].name = name
+    return plan_tables(inputs, _truth_file(spec, cleanup), spec, compare=True)

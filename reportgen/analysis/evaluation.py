@@ -55,6 +55,7 @@ def evaluate_model(
         scores=scores,
         cost=cost,
         population=restate(whole.metrics, spec.prevalence) if spec.prevalence else None,
+        groups=dataset.description.groups,
         slices=slices,
         gaps=gaps(slices),
         findings=find_all(Evidence(whole, model.slices, baseline, scores, cost, dataset.rows)),

@@ -56,7 +56,7 @@ def _class_of(requirement: Requirement, dataset: Dataset, whole: Measurement) ->
     """The class whose figure is meant, or None for one in `metrics`."""
     metric, key = requirement.metric, requirement.metric.key
     if requirement.label is not None:
-        return dataset.labels.require(requirement.label.strip("'\""), "--require's class")
+        return dataset.labels.require(requirement.label.strip("'\""), "in --require,")
     if key in whole.metrics:
         depends_on_positive = metric.scope != "whole" and not metric.same_for_both_classes
         if whole.task.kind == "binary" and depends_on_positive:

@@ -189,7 +189,7 @@ def main() -> None:
     try:
         app(prog_name="reportgen")
     except ReportgenError as error:
-        say(f"Error: {error}")
+        say(f"Error: {error.for_shell()}")
         sys.exit(WRONG_USAGE if isinstance(error, UsageError) else BAD_INPUT)
     except MemoryError:
         say("Error: out of memory. docs/performance.md says how much each kind of input needs.")

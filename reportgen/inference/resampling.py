@@ -49,7 +49,7 @@ def _unseen_outcomes(models: Sequence[Cells]) -> tuple[Array, list[Array], Array
         true = np.array(task.pair)
     elif task.kind == "multilabel":
         true = np.flatnonzero(margins.occurs) if margins.occurs.any() else np.arange(task.classes)
-    nothing = np.full(len(true), task.no_answer)
+    nothing = np.full(len(true), task.classes)  # no answer, or the empty set
     other = nothing if task.kind == "multilabel" or len(true) == 1 else np.roll(true, 1)
     if task.is_ordinal and task.classes > 1:
         other = np.where(true > 0, true - 1, 1)

@@ -64,7 +64,7 @@ class ScoreEstimates:
         by_row = {metric.key: np.zeros(len(scores)) for metric in metrics if needs_rows}
         areas: dict[str, list[Linearized]] = {metric.key: [] for metric in metrics}
         for row, index in enumerate(scores.classes):
-            if index == scores.task.no_answer:
+            if index == scores.task.classes:
                 continue
             ranking = scores.ranking(row)
             if not ranking.has_both_sides:

@@ -6,17 +6,23 @@ from msgspec import Struct
 
 from reportgen.load.table import Table
 from reportgen.options.spec import Spec
+from reportgen.record.types import Groups
 from reportgen.tally.columns import Columns
 from reportgen.tally.description import Description
 from reportgen.tally.roles import Use
 
-Shards = Sequence[Table]
+
+class Shards(Struct, frozen=True):
+    """The tables that make up one input."""
+
+    tables: Sequence[Table]
+    skipped: Sequence[str] = ()  # files in its folder that were not read
 
 
 class Part(Struct, frozen=True):
     """One logical table, and what is read from it."""
 
-    tables: Shards
+    tables: Sequence[Table]
     uses: list[Use]
 
     @property

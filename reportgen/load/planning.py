@@ -5,19 +5,25 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from reportgen.errors import ReportgenError, UsageError
-from reportgen.load.columns.roles import ModelColumns, model_uses, slice_parts, truth_use
+from reportgen.load.columns.roles import model_uses, truth_use
+from reportgen.load.columns.counts import find_count
+from reportgen.load.columns.glance import glances
+from reportgen.load.columns.named import ModelColumns
+from reportgen.load.columns.slices import slice_parts
+from reportgen.load.shard_checks import check_shards
+from reportgen.text.values import as_text
 from reportgen.load.formats import counted
 from reportgen.load.label_names import read_label_names
 from reportgen.load.plan import Part, Plan, Shards
-from reportgen.options.spec import OPTIONS, Spec, flags_of, for_model
-from reportgen.record.types import Pairing
+from reportgen.options.spec import OPTIONS, Spec, flag_of, for_model
+from reportgen.record.types import Note, Pairing
 from reportgen.tally.columns import Columns
 from reportgen.tally.description import Description
 from reportgen.tally.roles import COUNT, IMAGE, TRUTH, WEIGHT, Role, Use
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
 
-_ROWS_TO_BE_SURE = 20
+_SKIPPED_NAMED = 20
 
 
 def plan_cells(spec: Spec) -> Plan:
@@ -26,86 +32,91 @@ def plan_cells(spec: Spec) -> Plan:
     labels = spec.labels or ("Positive", "Negative")
     positive = spec.positive if spec.positive in labels else labels[0]
     rows = counted.from_cells(spec.cells, labels, positive or "")
-    description = Description({TRUTH: "--cells"}, label_names=read_label_names(spec.label_names))
-    return Plan(
-        spec.with_options(labels=labels, positive=spec.positive or positive), description, [], rows
-    )
+    description = Description({TRUTH: "--cells"}, label_names=read_label_names(spec).by_id)
+    return Plan(spec.with_options(labels=labels, positive=spec.positive or positive), description, [], rows)
 
 
-def plan_matrix(tables: Shards, spec: Spec) -> Plan:
+def plan_matrix(shards: Shards, spec: Spec) -> Plan:
     _refuse_columns(spec, "--matrix")
-    matrices, part = [counted.from_matrix(table, spec) for table in tables], Part(tables, [])
+    matrices, part = [counted.from_matrix(table, spec) for table in shards.tables], Part(shards.tables, [])
     description = Description(
         {TRUTH: part.name},
-        class_order=tuple(matrices[0][1]),
-        label_names=read_label_names(spec.label_names),
-        shards=len(tables),
+        class_order=tuple(matrices[0].classes),
+        label_names=read_label_names(spec).by_id,
+        shards=len(shards.tables),
+        notes=((None, Note(matrices[0].orientation, {})), *_skipped(shards, None)),
     )
-    return Plan(spec, description, [part], Columns.concat([rows for rows, _ in matrices]))
+    return Plan(spec, description, [part], Columns.concat([matrix.rows for matrix in matrices]))
 
 
-def plan_tables(inputs: Sequence[Shards], truth_file: Shards, spec: Spec, compare: bool) -> Plan:
+def plan_tables(inputs: Sequence[Shards], truth_file: Shards | None, spec: Spec, compare: bool) -> Plan:
     """`inputs` has the shards of each model's table, or of one table that holds every model."""
-    if truth_file and not spec.id:
-        raise UsageError("--truth-file needs --id, the column that matches rows across the files.")
-    models = _model_columns(spec, len(inputs), compare)
-    truth_parts = [Part(truth_file, [])] if truth_file else []
-    model_parts = [Part(shards, []) for shards in inputs]
+    models = _model_columns(spec, inputs, compare)
+    truth_parts = [Part(truth_file.tables, [])] if truth_file else []
+    model_parts = [Part(shards.tables, []) for shards in inputs]
     parts = truth_parts + model_parts
+    notes = _skipped(truth_file, None) if truth_file else []
 
     for index, part in enumerate(truth_parts or model_parts):
-        part.uses.append(truth_use(part.tables[0], spec, index))
+        part.uses.append(truth_use(part.tables[0], ModelColumns() if truth_file else models[index], spec, index))
     first, truth = parts[0].tables[0], parts[0].uses[0]
-    class_order = first.class_order(truth.columns[0], spec.ordinal)
-    classes = first.preview(truth.columns[:1])[0]
+    (classes,) = glances(first, truth.columns[:1])
     for index, named in enumerate(models):
         part = model_parts[index % len(model_parts)]
         own_truth = truth if truth_file else part.uses[0]
-        part.uses.extend(model_uses(part.tables[0], named, index, own_truth, classes, spec))
-    for use in _named_uses(spec):
+        uses, own_notes = model_uses(part.tables[0], named, index, own_truth, classes, spec, len(models))
+        part.uses.extend(uses)
+        notes += [(index, note) for note in own_notes] + _skipped(inputs[index % len(inputs)], index)
+    for use in _named_uses(spec) + _found_count(parts, spec):
         _add(parts, use)
     slices, pairing = _add_slices(parts, spec), _add_ids(parts, spec)
-    if len(parts[-1].tables) > 1:
-        _refuse_same_rows(parts[-1])
+    for part in parts:
+        check_shards(part, spec)
+    if truth_file and pairing == "position":
+        notes.append((None, Note("truth-by-position", {})))
+    names = read_label_names(spec)
     description = Description(
         input_names={use.role: part.name for part in reversed(parts) for use in part.uses},
         uses={use.role: use for part in reversed(parts) for use in part.uses},
         models=len(models),
         pairing=pairing,
         slices=slices,
-        class_order=tuple(class_order),
-        label_names=read_label_names(spec.label_names),
+        class_order=tuple(first.class_order(truth.columns[0], spec.ordinal)),
+        label_names=names.by_id or first.class_names(truth.columns[0]),
+        names_are_a_list=names.may_start_with_a_heading,
         shards=len(parts[0].tables),
+        groups=first.groups,
+        notes=tuple(notes),
     )
     return Plan(spec, description, parts)
 
 
+def _skipped(shards: Shards, model: int | None) -> list[tuple[int | None, Note]]:
+    values = {"names": list(map(as_text, shards.skipped[:_SKIPPED_NAMED])), "files": len(shards.skipped)}
+    return [(model, Note("skipped-files", values))] if shards.skipped else []
+
+
+def _found_count(parts: Sequence[Part], spec: Spec) -> list[Use]:
+    (part, *others), uses = parts, parts[0].uses
+    if spec.count or spec.weight or others or [use.role.kind for use in uses] != ["truth", "pred"]:
+        return []
+    table = part.tables[0]
+    taken = {*table.reserved, *map(table.find, spec.columns_named())}
+    column = find_count(table, uses[0].columns[0], uses[1].columns[0], taken)
+    return [Use(COUNT, (column,), "amount")] if column else []
+
+
 def _refuse_columns(spec: Spec, source: str) -> None:
     for name, option in OPTIONS.items():
-        if (option.group == "Columns" or name == "truth_file") and getattr(spec, name):
-            raise UsageError(f"{flags_of(name)[0]} needs a table of rows, which {source} is not.")
+        if (option.group == "Columns" or name == "truth_file") and getattr(spec, name) not in (None, ()):
+            raise UsageError(f"{flag_of(name)} needs a table of rows, which {source} is not.")
 
 
-def _refuse_same_rows(part: Part) -> None:
-    """Two models' files, given as shards, would be pooled into one model."""
-    (first, second, *_), uses = part.tables, part.uses
-    ids = [name for name in first.header if plain(name) in usual.ID and second.find(name)]
-    truth = [use.columns[0] for use in uses if use.role == TRUTH and second.find(use.columns[0])]
-    for name in ids if truth else []:
-        own, other = (
-            table.preview([table.require(column, "") for column in (name, *truth)])
-            for table in (first, second)
-        )
-        if own == other and len(own[0]) >= _ROWS_TO_BE_SURE and len(set(map(str, own[1]))) > 1:
-            raise ReportgenError(
-                f"{first.name} and {second.name} start with the same ids and truth, so they are "
-                "not parts of one table. For two models, use reportgen compare."
-            )
 
 
-def _model_columns(spec: Spec, inputs: int, compare: bool) -> list[ModelColumns]:
-    models = inputs
-    if compare and inputs == 1:
+def _model_columns(spec: Spec, inputs: Sequence[Shards], compare: bool) -> list[ModelColumns]:
+    models = len(inputs)
+    if compare and models == 1:
         models = max(len(spec.pred), len(spec.score), len(spec.confidence))
         if models < 2:
             raise UsageError("Comparing needs two files, or --pred or --score given twice.")
@@ -116,19 +127,24 @@ def _model_columns(spec: Spec, inputs: int, compare: bool) -> list[ModelColumns]
 
     def columns_of(index: int) -> ModelColumns:
         own_score = for_model(spec.score, index, models, "--score") if compare else None
+        score = (own_score,) if own_score else spec.score
+        # A score that is named once is for the files that have it: a reader gives only labels.
+        has_it = [bool(shards.tables[0].find(own_score or "")) for shards in inputs]
+        if len(spec.score) == 1 < len(inputs) and any(has_it) and not has_it[index]:
+            score = ()
         return ModelColumns(
             for_model(spec.pred, index, models, "--pred"),
-            (own_score,) if own_score else spec.score,
+            score,
             for_model(spec.confidence, index, models, "--confidence"),
-            shares_table=models > inputs,
+            shares_table=models > len(inputs),
         )
 
     return [columns_of(index) for index in range(models)]
 
 
 def _named_uses(spec: Spec) -> list[Use]:
-    amounts = ((WEIGHT, spec.weight), (COUNT, spec.count))
-    uses = [Use(role, (column,), "amount") for role, column in amounts if column]
+    amounts = ((WEIGHT, spec.weight), (COUNT, None if (spec.count or "").lower() == "none" else spec.count))
+    uses = [Use(role, (column,), "amount", named=True) for role, column in amounts if column]
     if spec.image:
         uses.append(Use(IMAGE, (spec.image,)))
     return uses + [Use(Role("show", at), (column,)) for at, column in enumerate(spec.show)]

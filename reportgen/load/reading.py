@@ -14,7 +14,7 @@ from reportgen.tally.batches import add_up, tally
 from reportgen.tally.columns import Columns
 from reportgen.tally.counts import Counts
 from reportgen.tally.description import Description
-from reportgen.tally.limits import check_distinct_values
+from reportgen.tally.limits import check_distinct_values, check_found_count
 
 Progress = Callable[[float, int], None]  # the share of the input, and the rows, read so far
 
@@ -35,13 +35,14 @@ def read(plan: Plan, progress: Progress | None) -> tuple[Counts, Description]:
         description = replace(description, unmatched=unmatched)
     if counts is None:
         raise ReportgenError(f"{description.input_name()}: there is a header but no rows.")
+    check_found_count(description, counts)
     return counts, description
 
 
 def count_rows(plan: Plan, progress: Progress | None = None) -> tuple[Counts | None, int]:
     """The counts, unless there are no rows; and how many predictions have an id with no truth."""
     batches, unmatched = _batches(plan)
-    cuts = (0.5, *plan.spec.threshold)
+    cuts = (0.0, 0.5, *plan.spec.threshold)
 
     def tallies() -> Iterator[Counts]:
         rows = 0
@@ -63,7 +64,7 @@ def _batches(plan: Plan) -> tuple[Iterable[Columns], int]:
     if plan.description.pairing == "id":
         joined, unmatched = join_by_id(files, gaps_allowed=plan.spec.truth_file is not None)
         return [joined], unmatched
-    return join_by_position(files), 0
+    return join_by_position(files, {role: use.columns[0] for role, use in plan.description.uses.items()}), 0
 
 
 def _share_read(plan: Plan) -> float:

@@ -1,4 +1,4 @@
-"""Turn files, folders and standard input into tables. The formats are listed here."""
+"""Turn files, folders and standard input into tables."""
 
 import importlib
 import os
@@ -13,26 +13,21 @@ from typing import Any, BinaryIO
 from reportgen.errors import ReportgenError, did_you_mean, file_errors
 from reportgen.load.formats.files import UNPACKERS, FileTable
 from reportgen.load.formats.header import header_rank
+from reportgen.load.extended import extended
+from reportgen.load.table import Table
+from reportgen.load.plan import Shards
+from reportgen.load.folders import STDIN, listing, copies
+from reportgen.load.formats.endings import DELIMITED, JSON_LINES, READERS, ending_of, refuse_unread
 from reportgen.options.spec import Spec
 
-_DELIMITED = "delimited.DelimitedTable"
-_JSON_LINES = "json_tables.JsonLinesTable"
-# Named, not imported: a run pays only for the reader that it uses.
-READERS = {
-    **dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], _DELIMITED),
-    **dict.fromkeys([".jsonl", ".ndjson"], _JSON_LINES),
-    ".json": "json_tables.JsonTable",
-    **dict.fromkeys([".parquet", ".pq"], "parquet.ParquetTable"),
-    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], "workbook.WorkbookTable"),
-}
 _ENDING_BY_FIRST_BYTES = {
     b"PAR1": ".parquet",
+    b"\x93NUMPY": ".npy",
     b"\x1f\x8b": ".csv.gz",
     b"PK\x03\x04": ".xlsx",
     b"{": ".json",
     b"[": ".json",
 }
-STDIN = Path("-")
 
 
 def as_paths(data: Any) -> list[Path]:
@@ -42,35 +37,30 @@ def as_paths(data: Any) -> list[Path]:
     return [Path(item).expanduser() for item in items] if is_paths else []
 
 
-def open_tables(paths: Sequence[Path], spec: Spec, cleanup: ExitStack) -> list[FileTable]:
+def open_tables(paths: Sequence[Path], spec: Spec, cleanup: ExitStack) -> Shards:
     """A table for each shard. Anything piped is spooled to a file that `cleanup` removes."""
-    files = [file for path in paths for file in shards(path)]
-    seen: set[Path] = set()
-    for file in files:
-        if file.resolve() in seen:
-            raise ReportgenError(f"{file} is given twice, so its rows would be counted twice.")
-        seen.add(file.resolve())
-    return [_open(file, spec, cleanup) for file in files]
+    listings = list(map(listing, paths))
+    every = [shard for own in listings for shard in own.shards]
+    # Spark writes a file for every partition, even an empty one.
+    shards = [shard for shard in every if not shard.is_empty] or every[:1]
+    twins, tables = list(copies(shards)), {}
+    for shard in shards:
+        table = _open(shard.path, spec, cleanup)
+        table.paths = list(map(str, paths))
+        tables[shard.path] = table if spec.matrix else extended(table, shard.constants, spec.columns_named())
+    for first, second in twins:
+        if _has_rows(tables[first]):
+            raise ReportgenError(f"{first} and {second} are identical, so their rows would be counted twice. Remove one.")
+    ordered = list(tables.values())
+    if len(ordered) > 1:  # roles are found from the first, so that must have rows
+        ordered.insert(0, ordered.pop(next((at for at, table in enumerate(ordered) if _has_rows(table)), 0)))
+    return Shards(ordered, [name for own in listings for name in own.skipped])
 
 
-def shards(path: Path) -> list[Path]:
-    with file_errors("read", path):
-        if path != STDIN and not path.exists():
-            beside = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
-            raise ReportgenError(f"{path}: no such file.{did_you_mean(path.name, beside)}")
-        if path == STDIN or not path.is_dir():
-            return [path]
-        files = [
-            file
-            for file in sorted(path.rglob("*"))
-            if _format(file) in READERS
-            and file.is_file()
-            # Markers, checksums and lock files that Spark and Excel leave about.
-            and not any(part[0] in "._~" for part in file.relative_to(path).parts)
-        ]
-    if not files:
-        raise ReportgenError(f"{path}: the folder holds no file ending in {', '.join(READERS)}.")
-    return files
+def _has_rows(table: Table) -> bool:
+    return bool(table.peek([0])[0])
+
+
 
 
 def bare_name(path: Path) -> str:
@@ -82,11 +72,10 @@ def bare_name(path: Path) -> str:
     return name.stem if name.suffix.lower() in READERS else name.name
 
 
-def _format(path: Path) -> str:
-    return (Path(path.stem) if path.suffix.lower() in UNPACKERS else path).suffix.lower()
 
 
 def _open(path: Path, spec: Spec, cleanup: ExitStack) -> FileTable:
+    refuse_unread(path)
     name, piped = ("standard input" if path == STDIN else str(path)), not path.is_file()
     if path == STDIN or piped:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
@@ -102,8 +91,8 @@ def _open(path: Path, spec: Spec, cleanup: ExitStack) -> FileTable:
         table.is_stdin = piped
         return table
 
-    table = table_of(READERS.get(_format(path), _DELIMITED))
-    return table_of(_JSON_LINES) if table.holds_json_lines() else table
+    table = table_of(READERS.get(ending_of(path), DELIMITED))
+    return table_of(JSON_LINES) if table.holds_json_lines() else table
 
 
 def _spool(stream: BinaryIO, folder: Path) -> Path:

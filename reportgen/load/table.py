@@ -9,12 +9,15 @@ import pyarrow as pa
 from msgspec import Struct
 
 from reportgen.arrow import strings
-from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
-from reportgen.record.types import Source
+from reportgen.errors import Advice, ReportgenError, did_you_mean, listed, quoted
+from reportgen.load.vectors import dense_vectors, is_spark_vector
+from reportgen.text import column_names as usual
+from reportgen.record.types import Groups, Source
 from reportgen.text.spelling import plain
 from reportgen.text.values import cell_text
 
 PREVIEW_ROWS = 500
+_LISTED = 12
 
 
 class Batch(Struct, frozen=True):
@@ -28,6 +31,10 @@ class Table(ABC):
     name: str
     unit = "row"
     share_read = 0.0
+    may_lack_header = False
+    paths: Sequence[str] = ()  # as the user gave them, for advice that repeats the command
+    groups: Groups | None = None
+    reserved: Collection[str] = ()  # columns that play only the role that they were given
 
     @property
     @abstractmethod
@@ -57,6 +64,10 @@ class Table(ABC):
         """The order of a categorical column, if there is one. `graded` wants a declared order."""
         return []
 
+    def class_names(self, column: str) -> dict[str, str]:
+        """The names that the table itself gives to a column's class ids."""
+        return {}
+
     def preview(self, columns: Sequence[str]) -> list[list[Any]]:
         """The first values of some columns, without blanks."""
         peeked = self.peek([self.positions(column)[0] for column in columns]) if columns else []
@@ -78,23 +89,21 @@ class Table(ABC):
             raise self.fault(f"no column {quoted(column)} for {option}.{hint} {self.contents()}")
         return name
 
-    def only(self, candidates: Sequence[str], what: str, option: str) -> str | None:
-        """The one column that could play a role, if there is one. Two are a question."""
-        if len(candidates) > 1:
-            raise self.fault(
-                f"{what} could be any of {listed(candidates)}. Choose one with {option}."
-            )
-        return candidates[0] if candidates else None
 
     def positions(self, column: str) -> list[int]:
         return self._positions[column]
 
     def contents(self) -> str:
-        return f"The columns are {listed(filter(None, self.header), 12) or 'unnamed'}."
+        """A sentence that lists the columns: of many, those whose names hint at a role."""
+        names = [name for name in self.header if name]
+        if len(names) <= _LISTED:
+            return f"The columns are {listed(names, _LISTED) or 'unnamed'}."
+        likeliest = sorted(names, key=lambda name: not usual.words(name) & usual.ROLE_WORDS)
+        return f"The likeliest columns are {listed(likeliest, _LISTED)}."
 
-    def fault(self, message: str, place: int | None = None) -> ReportgenError:
+    def fault(self, message: str, place: int | None = None, *, advice: Iterable[Advice] = ()) -> ReportgenError:
         where = "" if place is None else f", {self.unit} {place}"
-        return ReportgenError(f"{self.name}{where}: {message}")
+        return ReportgenError(f"{self.name}{where}: {message}", *advice)
 
     @cached_property
     def _positions(self) -> dict[str, list[int]]:
@@ -113,7 +122,10 @@ def from_objects(values: Iterable[Any]) -> pa.Array:
 
 
 def flattened(table: pa.Table) -> pa.Table:
-    """With nested fields as columns named like output.answer."""
+    """With nested fields as columns named like output.answer, and Spark's vectors as lists."""
     while any(pa.types.is_struct(field.type) for field in table.schema):
+        for at, field in enumerate(table.schema):
+            if is_spark_vector(field.type):
+                table = table.set_column(at, field.name, dense_vectors(table[at].combine_chunks()))
         table = table.flatten()
     return table

@@ -44,10 +44,8 @@ class Cells(Struct, frozen=True, dict=True):
             true_keys, said_keys = (cell * task.classes + label for cell, label in (true, said))
             was_said = np.isin(true_keys, said_keys, assume_unique=True)
             was_true = np.isin(said_keys, true_keys, assume_unique=True)
-            is_blank = np.zeros(len(true_keys), bool)
         else:
             was_said, was_true = self.is_right, self.is_right[said[0]]
-            is_blank = self.pred == task.no_answer
 
         def chosen(entries: Entries, which: Array) -> Entries:
             cells, labels = entries[0][which], entries[1][which]
@@ -58,5 +56,5 @@ class Cells(Struct, frozen=True, dict=True):
             "tp": chosen(true, was_said),
             "fn": chosen(true, ~was_said),
             "fp": chosen(said, ~was_true),
-            "blank": chosen(true, is_blank),
+            "blank": chosen(true, self.pred[true[0]] == task.no_answer),
         }

@@ -10,7 +10,10 @@ Entries = tuple[Array, Array]  # positions, and a class for each
 
 
 class LabelSets(Struct, frozen=True):
-    """Sets of labels, by code. Of L labels, codes below L are one label and L is the empty set."""
+    """Sets of labels, by code.
+
+    Of L labels, codes below L are one label, L is the empty set and L + 1 is no answer at all.
+    """
 
     starts: Array
     members: Array
@@ -51,8 +54,8 @@ class Task(Struct, frozen=True):
 
     @property
     def no_answer(self) -> int:
-        """The code for no valid prediction, or for the empty set."""
-        return self.classes
+        """The code for no valid prediction."""
+        return self.classes + 1 if self.sets else self.classes
 
     @property
     def pair(self) -> tuple[int, int]:

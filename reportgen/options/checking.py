@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.errors import ReportgenError, UsageError, did_you_mean, file_errors, quoted
-from reportgen.options.spec import OPTIONS, Spec, flags_of
+from reportgen.options.spec import OPTIONS, Spec, flag_of
 
 _OTHER_NAMES = {"y_true": "truth", "y_pred": "pred", "y_score": "score", "sample_weight": "weight"}
 
@@ -16,7 +16,7 @@ def make_spec(command: str, options: Mapping[str, object]) -> Spec:
     given = _read_options({key: value for key, value in options.items() if value is not None})
     for name in given:
         if command not in OPTIONS[name].commands:
-            raise UsageError(f"{flags_of(name)[0]} does not apply to {command}.")
+            raise UsageError(f"{flag_of(name)} does not apply to {command}.")
     shared = _read_config(given["config"]) if "config" in given else {}
     # One config file serves every command, so each takes only what applies to it.
     shared = {name: value for name, value in shared.items() if command in OPTIONS[name].commands}
@@ -36,10 +36,11 @@ def _read_options(options: Mapping[str, object]) -> dict[str, Any]:
             raise UsageError(f"There is no option {quoted(key)}.{hint}")
         try:
             checked[name] = OPTIONS[name].read(value)
-        except ValueError as wanted:
+        except (ValueError, TypeError) as error:
+            wanted = error if isinstance(error, ValueError) else 'of another type'
             shown = ", ".join(map(str, value)) if isinstance(value, list) else value
             raise UsageError(
-                f"{flags_of(name)[0]} must be {wanted}, not {quoted(shown)}."
+                f"{flag_of(name)} must be {wanted}, not {quoted(shown)}."
             ) from None
     return checked
 
@@ -50,7 +51,7 @@ def _read_config(file: Path) -> dict[str, Any]:
     try:
         options = _read_options(tomllib.loads(written))
     except (tomllib.TOMLDecodeError, UsageError) as error:
-        raise ReportgenError(f"{file}: {error}") from None
+        raise ReportgenError(f"{file}: {error.args[0]}") from None
 
     def beside_config(value: Any) -> Any:
         if isinstance(value, tuple):

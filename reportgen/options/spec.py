@@ -81,8 +81,12 @@ class Spec:
     pred: tuple[str, ...] = _columns("The predicted classes. To compare, one for each model.")
     score: tuple[str, ...] = _columns("A class's score. Repeat it for each class, or each model.")
     confidence: tuple[str, ...] = _columns("The score of whichever class was predicted.")
+    score_of: str | None = _option("Columns", "CLASS", "The class that a single score is for.")
+    logits: bool | None = _option(
+        "Columns", "", "Whether the scores are logits, or are to be ranked as written.", read=read.flag, flags=("--logits/--no-logits",)
+    )
     weight: str | None = _column("How much each row counts.")
-    count: str | None = _column("How many samples each row stands for.")
+    count: str | None = _column("How many samples each row stands for, or none.")
     slices: tuple[str, ...] = _columns(
         "Break results down by a column, by a+b, or by bands such as age:18,40,65. Repeatable.",
         flags=("--slice",),
@@ -121,7 +125,7 @@ class Spec:
     ordinal: bool = _flag("Classes", "The classes are ordered grades.")
     multilabel: str | None = _option("Classes", "SEP", "Cells hold sets of labels split by SEP.")
 
-    truth_file: Path | None = _path("Source", "FILE", "Take the truth from this file, by --id.")
+    truth_file: Path | None = _path("Source", "FILE", "Take the truth from this file, by --id or else by position.")
     matrix: Literal["truth-rows", "predicted-rows"] | None = _choice(
         "Source",
         ("truth-rows", "predicted-rows"),
@@ -135,6 +139,7 @@ class Spec:
         read=read.amounts("tp=4,fp=3,fn=2,tn=1", read.whole(0, 10**15)),
         commands=("build",),
     )
+    no_header: bool = _flag("Source", "The first line is data. Columns go by number, from 1.")
     sheet: str | None = _option("Source", "NAME", "The sheet of a workbook.")
     encoding: str = _option("Source", "NAME", "The text's encoding, if not UTF-8.", default="utf-8")
 
@@ -254,6 +259,10 @@ class Spec:
     def with_options(self, **options: Any) -> "Spec":
         return replace(self, **options)
 
+    def columns_named(self) -> list[str]:
+        single = (self.truth, self.weight, self.count, self.id, self.image)
+        return [*filter(None, single), *self.pred, *self.score, *self.confidence, *self.slices, *self.show]
+
     def files_read(self) -> list[Path]:
         named = (self.truth_file, self.label_names, self.notes, self.logo, self.config)
         return [file for file in named if isinstance(file, Path)]
@@ -266,6 +275,10 @@ OPTIONS: dict[str, Option] = {
 
 def flags_of(name: str) -> tuple[str, ...]:
     return OPTIONS[name].flags or ("--" + name.replace("_", "-"),)
+
+
+def flag_of(name: str) -> str:
+    return flags_of(name)[0].partition("/")[0]
 
 
 def for_model(values: Sequence[T], index: int, models: int, option: str) -> T | None:

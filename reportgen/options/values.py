@@ -5,6 +5,7 @@ Each raises ValueError with the words that finish "--option must be ...".
 
 import csv
 import datetime
+import io
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -115,3 +116,10 @@ def names_by_id(value: Any) -> Path | dict[str, str]:
     if isinstance(value, str | Path):
         return path(value)
     return facts(value if isinstance(value, Mapping) else dict(enumerate(several(as_text)(value))))
+
+
+def joined_names(labels: Iterable[str]) -> str:
+    """The text that `names` reads as these."""
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(labels)
+    return line.getvalue()

@@ -9,7 +9,7 @@ import msgspec
 
 from reportgen.errors import quoted
 from reportgen.record.estimates import Estimate
-from reportgen.record.findings import VALUES
+from reportgen.record.findings import NOTES, VALUES
 from reportgen.record.types import (
     NO_PREDICTION,
     Comparison,
@@ -202,9 +202,7 @@ def _check_rows(model: Evaluation) -> None:
         "its examples have stray scores",
     )
     for note in model.provenance.notes:
-        if note.code == "unused-score":
-            msgspec.convert(note.values.get("columns"), list[str])
-            msgspec.convert(note.values.get("why"), str)
+        msgspec.convert(note.values, NOTES.get(note.code, dict))
 
 
 def _check_finding(model: Evaluation, finding: Finding) -> None:

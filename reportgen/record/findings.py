@@ -1,4 +1,4 @@
-"""The values that each finding carries, and that its template words."""
+"""The values that each finding and each note carries, and that templates word."""
 
 from typing import Annotated, Literal, TypedDict
 
@@ -68,6 +68,30 @@ class _BetterThreshold(TypedDict):
     purpose: Literal["cheapest", "best-f1"]
 
 
+class _Columns(TypedDict):
+    columns: list[str]
+
+
+class _UnusedScore(_Columns):
+    why: Code
+
+
+class _SkippedFiles(TypedDict):
+    names: list[str]  # the first few
+    files: int
+
+
+class _FreeText(TypedDict):
+    spellings: int
+    recurring: list[str]
+
+
+NOTES: dict[str, type] = {
+    "free-text": _FreeText,
+    "skipped-files": _SkippedFiles,
+    "unused-prediction": _Columns,
+    "unused-score": _UnusedScore,
+}
 VALUES: dict[str, type] = {
     "accuracy-misleads": _Nothing,
     "better-threshold": _BetterThreshold,

@@ -18,6 +18,7 @@ Matrix = dict[str, dict[str, Amount]]
 TaskKind = Literal["binary", "multiclass", "multilabel"]
 Pairing = Literal["columns", "id", "position", "position-and-id"]
 PredictionRule = Literal["column", "given", "default", "youden", "top"]
+Scale = Literal["logits", "shares"]  # what scores were, before they were made probabilities
 ScoreKind = Literal["class", "confidence", "per-class"]
 Severity = Literal["problem", "check", "note"]
 Verdict = Literal["better", "worse", "unclear"]
@@ -111,6 +112,7 @@ class ScoreSummary(Struct, frozen=True, omit_defaults=True):
     calibration: Calibration | None = None
     handover: list[Handover] = []
     auc_error_bound: float | None = None
+    scale: Scale | None = None
 
 
 class Cost(Struct, frozen=True):
@@ -194,6 +196,13 @@ class Rows(Struct, frozen=True):
     left_out: dict[Code, int]
 
 
+class Groups(Struct, frozen=True):
+    """How many groups of related samples there are, such as the sequences behind tokens."""
+
+    column: str
+    count: int
+
+
 class Source(Struct, frozen=True, omit_defaults=True):
     kind: Literal["file", "stdin", "memory", "cells", "spark"]
     name: str
@@ -263,6 +272,7 @@ class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=
     scores: ScoreSummary | None = None
     cost: Cost | None = None
     population: Population | None = None
+    groups: Groups | None = None
     gaps: list[Gap] = []
     examples: list[Sample] = []
     samples: list[Sample] = []

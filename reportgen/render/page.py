@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup, escape
 from msgspec import Struct
 
-from reportgen.errors import ReportgenError, printable
+from reportgen.errors import Advice, ReportgenError, printable
 from reportgen.metrics.catalogue import METRICS
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Difference, Evaluation, Finding
@@ -85,8 +85,8 @@ class Page:
     def lesson(self) -> Lesson:
         if self.run.subject.versus:
             raise ReportgenError(
-                "The teaching layouts are about one model, and this is a comparison. "
-                "Use --layout review or --layout summary."
+                "The teaching layouts are about one model, and this is a comparison.",
+                Advice("To review it instead", {"layout": "review"})
             )
         return self._views.lesson
 

@@ -1,9 +1,13 @@
 """Settle the classes, the positive class and the rows to leave out."""
 
+import textwrap
+from collections.abc import Iterator
+
 import numpy as np
 import pyarrow.compute as pc
 
 from reportgen.arrays import Array
+from reportgen.arrow import strings, to_numpy
 from reportgen.errors import ReportgenError, quoted
 from reportgen.metrics.task import LabelSets
 from reportgen.options.spec import Spec
@@ -11,17 +15,19 @@ from reportgen.record.types import Note, Rows
 from reportgen.settle.coding import SpelledColumn, number_sets
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.label_checks import check_not_sets, check_some_label_shared, check_vocabulary
-from reportgen.settle.labels import BLANK, IGNORED, OUTSIDE, Labels
+from reportgen.settle.labels import BLANK, FREE_TEXT, IGNORED, OUTSIDE, Labels
 from reportgen.settle.observations import Observations
 from reportgen.settle.task import choose_task
-from reportgen.settle.totals import only_in_totals
-from reportgen.tally.columns import SET_SEPARATOR, Columns
+from reportgen.settle import fillers
+from reportgen.settle.scores.scale import sum_to_one
+from reportgen.tally.columns import ABSENT, SET_SEPARATOR, Columns
 from reportgen.tally.counts import Counts
 from reportgen.tally.description import Description
 from reportgen.tally.roles import CELL, ROWS, TRUTH, Role
 
-_TOTALS = -4
-_LEFT_OUT = {BLANK: "blank-truth", IGNORED: "ignored", _TOTALS: "totals"}
+_TOTALS, _PADDING = -5, -6
+_TIMES_TO_QUOTE = 5
+_LEFT_OUT = {BLANK: "blank-truth", IGNORED: "ignored", _TOTALS: "totals", _PADDING: "padding"}
 _Spelled = dict[Role, SpelledColumn]
 _ClassOf = dict[Role, dict[str, int]]  # for each column, the class of each of its spellings
 
@@ -33,36 +39,32 @@ def settle_classes(
     cells, samples = counts.cells, counts.cells.amounts.samples
     if spec.ordinal and description.class_order and not spec.labels:
         spec = spec.with_options(labels=description.class_order)
-    is_sets = _is_multilabel(cells, description, spec)
-    spelled = {
-        role: SpelledColumn(text, samples, is_sets)
-        for role, text in cells.texts_of("truth", "pred").items()
-    }
-    labels, class_of = _settle_labels(cells, spelled, description, spec, also_predicted)
+    is_sets = _is_multilabel(counts, description, spec)
+    is_total, is_padding = fillers.totals(cells, description.shards), fillers.padding(cells, spec.labels)
+    spelled = {role: SpelledColumn(text, samples, is_sets) for role, text in cells.texts_of("truth", "pred").items()}
+    unused = fillers.only_in(cells, is_total | is_padding)
+    labels, class_of = _settle_labels(spelled, unused, description, spec, also_predicted)
     if not is_sets:
         check_not_sets(labels, description.input_name())
     sets, codes = _codes(labels, spelled, class_of, is_sets)
     _check_same_truth(cells, codes, description)
-    used = np.flatnonzero((codes[TRUTH] >= 0) & (samples > 0))
+    truth = np.select([is_total, is_padding], [_TOTALS, _PADDING], codes[TRUTH])
+    used = np.flatnonzero((truth >= 0) & (samples > 0))
     if not cells.amounts.weight[used].sum() > 0:
         raise ReportgenError(
             f"{description.input_name()}: no row has both a true label "
             "and a count or weight above 0."
         )
 
-    notes, numbers = [], {TRUTH: codes[TRUTH][used]}
+    notes, numbers = [], {TRUTH: truth[used]}
     for role in cells.texts_of("pred"):
-        pred, written, where = (
-            codes[role][used],
-            list(spelled[role].counts),
-            description.input_name(role),
-        )
+        pred, answers = codes[role][used], spelled[role].counts
+        is_replaced = spec.threshold and Role("score", role.number) in description.uses
         if is_sets:
-            check_some_label_shared(labels, class_of[role], where)
-        elif not spec.threshold:
-            check_vocabulary(labels, numbers[TRUTH], pred, samples[used], written, where)
-        if outside := sum(class_of[role][spelling] == OUTSIDE for spelling in written):
-            notes.append((role.number, Note("outside-labels", {"spellings": outside})))
+            check_some_label_shared(labels, class_of[role], description.input_name(role))
+        elif not is_replaced:
+            check_vocabulary(labels, numbers[TRUTH], pred, samples[used], list(answers), description, role)
+        notes += [(role.number, note) for note in _invalid_answers(answers, class_of[role])]
         numbers[role] = np.where(pred < 0, len(labels.classes), pred)
     slices = {role: text.take(used) for role, text in cells.texts_of("slice").items()}
     settled_cells = Columns(slices, numbers, cells.amounts[used])
@@ -73,11 +75,22 @@ def settle_classes(
         labels=labels,
         whole=Observations(task, settled_cells, _in_cells(counts.scored, used, len(cells)), {}),
         kept=_in_cells(counts.kept, used, len(cells)),
-        rows=_rows(cells.numbers[ROWS], codes[TRUTH], description.unmatched),
+        rows=_rows(cells.numbers[ROWS], truth, description.unmatched),
         positive_reason=reason,
         notes=tuple(notes),
         binned=counts.binned,
     )
+
+
+def _invalid_answers(answers: dict[str, float], class_of: dict[str, int]) -> Iterator[Note]:
+    if outside := sum(class_of[answer] == OUTSIDE for answer in answers):
+        yield Note("outside-labels", {"spellings": outside})
+    if texts := [answer for answer in answers if class_of[answer] == FREE_TEXT]:
+        # Free text is the content of a row. Only what recurs is a habit of the model.
+        recurring = [text for text in texts if answers[text] >= _TIMES_TO_QUOTE]
+        recurring.sort(key=lambda text: (-answers[text], text))
+        quotes = [textwrap.shorten(text, 80, placeholder="…") for text in recurring[:3]]
+        yield Note("free-text", {"spellings": len(texts), "recurring": quotes})
 
 
 def _rows(in_each_cell: Array, truth: Array, unmatched: int) -> Rows:
@@ -92,48 +105,41 @@ def _rows(in_each_cell: Array, truth: Array, unmatched: int) -> Rows:
 
 
 def _settle_labels(
-    cells: Columns,
-    spelled: _Spelled,
-    description: Description,
-    spec: Spec,
-    also_predicted: tuple[str, ...],
+    spelled: _Spelled, unused: dict[Role, set[str]], description: Description, spec: Spec, also_predicted: tuple[str, ...]
 ) -> tuple[Labels, _ClassOf]:
-    preds, truths = list(cells.texts_of("pred")), list(cells.texts_of("truth"))
-    answers = {spelling for role in preds for spelling in spelled[role].counts}
-    totals = only_in_totals(cells, answers, description.shards)
+    """`unused` has the spellings that no sample has."""
+    preds, truths = ([role for role in spelled if role.kind == kind] for kind in ("pred", "truth"))
 
     def spellings(role: Role) -> dict[str, float]:
         counts = spelled[role].counts.items()
-        return {spelling: n for spelling, n in counts if spelling not in totals.get(role, ())}
+        return {spelling: n for spelling, n in counts if spelling not in unused.get(role, ())}
 
     truth = {spelling: n for role in reversed(truths) for spelling, n in spellings(role).items()}
-    predicted = [*map(spellings, preds), dict.fromkeys(also_predicted, 0.0)]
     order = description.class_order or (description.uses[TRUTH].names if description.uses else ())
-    labels = Labels(truth, predicted, spec, description, order)
+    labels = Labels(truth, list(map(spellings, preds)), spec, description, order, also_predicted)
     if not labels.classes:
         raise ReportgenError(
             f"{description.input_name()}: no row has a true label. Choose the column with --truth."
         )
-    class_of = dict.fromkeys(truths, labels.truth) | dict(
-        zip(preds, labels.predictions, strict=False)
-    )
-    return labels, {
-        role: dict.fromkeys(totals.get(role, ()), _TOTALS) | class_of[role] for role in spelled
-    }
+    class_of = dict.fromkeys(truths, labels.truth) | dict(zip(preds, labels.predictions, strict=True))
+    return labels, {role: dict.fromkeys(unused.get(role, ()), BLANK) | class_of[role] for role in spelled}
 
 
-def _is_multilabel(cells: Columns, description: Description, spec: Spec) -> bool:
-    uses = description.uses.values()
-    if spec.multilabel is not None or any(use.form == "flags" for use in uses):
-        return True
-    if not any(use.holds_sets for use in uses):
-        return False
-    # Lists that all hold one label, as one-hot rows do, are just a way to write that label.
+def _is_multilabel(counts: Counts, description: Description, spec: Spec) -> bool:
+    uses, cells = description.uses.values(), counts.cells
+    if spec.multilabel is not None or not any(use.holds_sets for use in uses):
+        return spec.multilabel is not None
     some_hold_several = any(
         pc.any(pc.match_substring(text.spellings, SET_SEPARATOR)).as_py()
         for text in cells.texts_of("truth", "pred").values()
     )
-    return some_hold_several or "" in cells.texts[TRUTH].spellings.to_pylist()
+    if some_hold_several or "" in cells.texts[TRUTH].spellings.to_pylist():
+        return True
+    # Lists that all hold one label, as one-hot rows do, are just a way to write that label. A
+    # column for each label is too, if the scores say that the labels compete.
+    scores = counts.scored.scores().values()
+    labels_compete = bool(scores) and all(map(sum_to_one, scores))
+    return any(use.form == "flags" for use in uses) and not labels_compete
 
 
 def _codes(
@@ -147,6 +153,8 @@ def _codes(
         for role, column in spelled.items()
     ]
     sets, codes = number_sets(labels, members)
+    for column, code in zip(spelled.values(), codes, strict=True):
+        code[to_numpy(pc.equal(column.coded.spellings, strings([ABSENT])[0]))] = len(labels.classes) + 1
     return sets, {
         role: code[spelled[role].coded.codes] for role, code in zip(spelled, codes, strict=True)
     }

@@ -70,5 +70,5 @@ def number_sets(
     example = np.empty(len(order), np.intp)
     example[codes] = np.arange(len(codes))
     _, members = LabelSets(np.append(0, np.cumsum(sizes)), label).expand(example)
-    sets = LabelSets(np.append(0, np.cumsum(sizes[example])), members)
-    return sets, np.split(codes, first[1:-1])[1:]
+    sets = LabelSets(np.append(0, np.cumsum(np.insert(sizes[example], classes + 1, 0))), members)
+    return sets, np.split(codes + (codes > classes), first[1:-1])[1:]

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.errors import Advice, ReportgenError, listed, quoted
 from reportgen.record.types import Note, Rows
 from reportgen.settle.labels import Labels
 from reportgen.settle.observations import Observations
@@ -37,9 +37,10 @@ class Dataset(Struct, frozen=True):
         if task.kind != "binary":
             raise ReportgenError(f"{option} needs two classes; these are {listed(classes, 4)}.")
         if self.positive_reason in (GUESS, "score"):
+            pair = [classes[at] for at in task.pair]
             raise ReportgenError(
-                f"{option} depends on which class is positive, and nothing says whether that is "
-                f"{' or '.join(quoted(classes[at]) for at in task.pair)}. Name it with --positive."
+                f"{option} depends on which class is positive, and nothing says which that is.",
+                *(Advice(f"If the model looks for {quoted(name)}", {"positive": name}) for name in pair),
             )
 
     def picture_paths(self) -> dict[int, str]:

@@ -3,18 +3,21 @@
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.errors import Advice, ReportgenError, listed, quoted
 from reportgen.settle.labels import Labels
+from reportgen.tally.description import Description
+from reportgen.tally.roles import Role
 from reportgen.text.spelling import number_of
 
 _ALWAYS_CLASSES = ({"0", "1"}, {"true", "false"}, {"yes", "no"})
 
 
 def check_vocabulary(
-    labels: Labels, truth: Array, pred: Array, n: Array, spelled: list[str], where: str
+    labels: Labels, truth: Array, pred: Array, n: Array, spelled: list[str], description: Description, role: Role
 ) -> None:
     """`truth`, `pred` and `n` describe cells; `spelled` is the predictions as they were written."""
-    answered = (pred >= 0) & (n > 0)
+    where, answered = description.input_name(role), (pred >= 0) & (n > 0)
+    column = description.uses[role].columns[0] if description.uses else None
     true, predicted = np.unique(truth[n > 0]).tolist(), np.unique(pred[answered]).tolist()
     keys = {labels.keys[index].lower() for index in true + predicted}
     written = sorted(filter(str.strip, spelled))
@@ -29,15 +32,31 @@ def check_vocabulary(
     if fractions and (not (values[true] % 1 > 0).any() or 2 * len(fractions) > len(predicted)):
         raise ReportgenError(
             f"{where}: the predictions hold fractions such as "
-            f"{quoted(labels.classes[fractions[0]])} that are not true classes. "
-            "If they are scores, pass the column as --score."
+            f"{quoted(labels.classes[fractions[0]])} that are not true classes.",
+            *([Advice("If they are scores", {"score": column})] if column else []),
         )
     if len(true) > 1 and strays:
+        _check_codings(set(values[true]), set(values[predicted]), where, column)
         _check_shift(values[truth[answered]], values[pred[answered]], n[answered], where)
     if len(strays) == len(predicted) and not (
         predicted and any(keys <= pair for pair in _ALWAYS_CLASSES)
     ):
         raise _nothing_in_common(labels, true, written, where)
+
+
+def _check_codings(true: set[float], predicted: set[float], where: str, column: str | None) -> None:
+    """Some detectors write -1 for the class that they look for, and others for the rest."""
+    codings = ({0, 1}, {-1, 1})
+    if true not in codings or true | predicted != {-1, 0, 1} or true <= predicted:
+        return
+    low, stray = f"{min(true):.0f}", f"{min(predicted - true):.0f}"
+    meanings = {f"If {stray} means {low}": "1", f"If {stray} means 1, and 1 means {low}": low}
+    raise ReportgenError(
+        f"{where}: the truth is {low} or 1, but the predictions are {stray} or 1. "
+        "Those are two codings, and they could match either way round.",
+        *(Advice(case, {"score": column, "score_of": owner}) for case, owner in meanings.items() if column),
+        Advice(f"If {stray} means that there is no answer", {"labels": f"1,{low}"}),
+    )
 
 
 def _check_shift(truth: Array, pred: Array, n: Array, where: str) -> None:
@@ -51,7 +70,8 @@ def _check_shift(truth: Array, pred: Array, n: Array, where: str) -> None:
             raise ReportgenError(
                 f"{where}: the truth runs from {truth.min():.0f} to {truth.max():.0f} but the "
                 f"predictions from {pred.min():.0f} to {pred.max():.0f}, which looks off by one. "
-                "Renumber one side or, if this is right, list every class with --labels."
+                "If it is, renumber one side.",
+                Advice("If it is right as it stands", {"labels": ",".join(f"{value:.0f}" for value in np.union1d(truth, pred))}),
             )
 
 
@@ -84,6 +104,7 @@ def check_not_sets(labels: Labels, where: str) -> None:
         ]
         if len(combined) > 1:
             raise ReportgenError(
-                f"{where}: {listed(combined, 2)} look like sets of labels. If they are, pass "
-                f"--multilabel '{separator}'; if each is one class, list the classes with --labels."
+                f"{where}: {listed(combined, 2)} look like sets of labels. "
+                "If each is one class, list the classes with --labels.",
+                Advice("If they are sets", {"multilabel": separator}),
             )

@@ -4,10 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
+from reportgen.settle.names_list import check_names_fit
 
-from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
+from reportgen.errors import Advice, ReportgenError, did_you_mean, listed, quoted
 from reportgen.options.spec import Spec
 from reportgen.record.types import Merge
+from reportgen.settle.answers import free_text, without_shared_prefix
+from reportgen.text.spelling import unwrapped
 from reportgen.tally.description import Description
 from reportgen.text.spelling import (
     alike_key,
@@ -19,16 +23,17 @@ from reportgen.text.spelling import (
     tidy,
 )
 
-BLANK, IGNORED, OUTSIDE = -1, -2, -3
+BLANK, IGNORED, OUTSIDE, FREE_TEXT = -1, -2, -3, -4
 Spellings = Mapping[str, float]  # each spelling in a column, and how many samples have it
 _BOOLEAN_NUMBERS = {"true": "1", "false": "0"}
 _PLACEHOLDER = re.compile(r"LABEL_(\d+)")
 
 
 class Labels:
-    """The classes, and the class (or BLANK, IGNORED or OUTSIDE) that each spelling stands for.
+    """The classes, and the class (or the code for none) that each spelling stands for.
 
     `predictions` has the spellings of each model. `order` is a categorical's, if there is one.
+    `scored_classes` are never true, but some row gives each its top score.
     """
 
     def __init__(
@@ -38,13 +43,16 @@ class Labels:
         spec: Spec,
         description: Description,
         order: Sequence[str] = (),
+        scored_classes: Sequence[str] = (),
     ) -> None:
         self._spec, self._where = spec, description.input_name()
-        self.declared, self.as_declared = bool(spec.labels), spec.labels
+        self.declared = bool(spec.labels)
         self._names = description.label_names
         self._aliases: dict[str, str] = {}
         self._ignored = {self._key(label) for label in spec.ignore_label}
         self._settle_aliases(truth, predictions)
+        if description.names_are_a_list and not spec.labels:
+            check_names_fit(self._names, [*truth, *chain(*predictions)], self._where)
 
         self._shown: dict[str, str] = {self._key(label): self._show(label) for label in spec.labels}
         if len(self._shown) < len(spec.labels):
@@ -53,9 +61,10 @@ class Labels:
         self._true = dict(self._shown)
         pred_keys = [self._predicted(spellings) for spellings in predictions]
 
+        for name in () if spec.labels else scored_classes:
+            self._shown.setdefault(self._key(name), self._show(name))
         keys = list(self._shown)
-        # An ordered categorical knows the order of grades better than a list of classes does.
-        if not spec.labels or (spec.ordinal and order):
+        if not spec.labels:
             hints = [*order, *self._names.values()]
             rank = {self._key(label): at for at, label in reversed(list(enumerate(hints)))}
             keys.sort(key=lambda key: (rank.get(key, len(hints)), natural_key(self._shown[key])))
@@ -69,7 +78,7 @@ class Labels:
         """The class that an option names or, `loosely`, that a column's name does."""
         key = self._key(name)
         match = key if key in self._index else self._nearest(key, self._all_lookups)
-        if match is None and loosely:
+        if match is None and loosely and number_of(key) is None:  # -1 is not 1
             match = _single(self._by_plain_name.get(plain(name)))
         return None if match is None else self._index[match]
 
@@ -142,7 +151,7 @@ class Labels:
             if match is None:
                 raise ReportgenError(
                     f"{self._where}: the truth holds {quoted(spelling)}, which is not in --labels."
-                    f"{did_you_mean(spelling, self._spec.labels)} Add it, or pass --ignore-label."
+                    f"{did_you_mean(spelling, self._spec.labels)} If it is a class, add it.", Advice("To leave its rows out", {"ignore_label": spelling})
                 )
             keys[spelling] = match
         return keys
@@ -160,8 +169,8 @@ class Labels:
             if len(twins) > 1 and self._spec.case is None:
                 raise ReportgenError(
                     f"{self._where}: the truth holds both "
-                    f"{' and '.join(map(quoted, twins.values()))}. "
-                    "Pass --case ignore if they are one class, or --case sensitive if they are two."
+                    f"{' and '.join(map(quoted, twins.values()))}.",
+Advice("If they are one class", {"case": "ignore"}), Advice("If they are two", {"case": "sensitive"})
                 )
             keys[spelling] = first = next(iter(twins))
             self._shown[first] = twins[first]
@@ -169,23 +178,35 @@ class Labels:
 
     def _predicted(self, spellings: Spellings) -> dict[str, str | int]:
         keys = {spelling: self._key(spelling) for spelling in self._commonest_first(spellings)}
+        answers = [key for key in dict.fromkeys(keys.values()) if not self._no_class(key)]
+        matches: dict[str, str | int] = dict(self._matches(answers))
+        strays = [key for key in answers if key not in matches]
+        if self._spec.labels:
+            matches |= dict.fromkeys(strays, OUTSIDE)
+        else:
+            pooled = free_text({self._alike(key) for key in strays}, self._true)
+            known = {self._alike(key): key for key in self._shown if key not in self._true}
+            for key in strays:
+                alike = self._alike(key)
+                matches[key] = FREE_TEXT if alike in pooled else known.setdefault(alike, key)
+        for spelling, key in keys.items():
+            if isinstance(match := matches.get(key), str):
+                self._shown.setdefault(match, self._show(spelling))
+        return {spelling: matches.get(key, BLANK) for spelling, key in keys.items()}
+
+    def _matches(self, answers: list[str]) -> dict[str, str]:
+        """The true class that each answer stands for, where there is one."""
         by_likeness, by_value = self._lookups(self._true)
         # 1 stands for 01 only if 01 itself is never predicted.
-        exact = set(keys.values())
+        exact = set(answers)
         by_value = {value: alike for value, alike in by_value.items() if exact.isdisjoint(alike)}
-        strays = {self._alike(key): key for key in self._shown if key not in self._true}
-        matches: dict[str, str | int] = {}
-        for spelling, key in keys.items():
-            if self._no_class(key):
-                matches[spelling] = BLANK
-            elif match := key if key in self._true else self._nearest(key, (by_likeness, by_value)):
-                matches[spelling] = match
-            elif self._spec.labels:
-                matches[spelling] = OUTSIDE
-            else:
-                matches[spelling] = stray = strays.setdefault(self._alike(key), key)
-                self._shown.setdefault(stray, self._show(spelling))
-        return matches
+        by_content = _lookup(self._true, lambda key: self._alike(unwrapped(key)))
+        matches = {}
+        for key in answers:
+            match = key if key in self._true else self._nearest(key, (by_likeness, by_value))
+            if match := match or _single(by_content.get(self._alike(unwrapped(key)))):
+                matches[key] = match
+        return matches or without_shared_prefix(answers, self._true)
 
     def _commonest_first(self, spellings: Spellings) -> list[str]:
         """So that the spelling that is shown does not depend on the order of the rows."""

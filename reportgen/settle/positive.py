@@ -3,21 +3,33 @@
 import re
 from collections.abc import Sequence
 
-from reportgen.text.spelling import same_key
+from reportgen.text.spelling import number_of, same_key
 
 GUESS = "rarer"
-_USUAL = ("1", "true", "yes", "positive", "pos")
-_NEGATION = re.compile(r"(?:not|non|no|un)[\s_-]*(?:an?[\s_-]+)?(.+)")
+_USUAL = ("1", "true", "yes", "positive", "pos", "y")
+# In English, Spanish, German and French, without spaces.
+_NEGATION = re.compile(r"not?(an?)?|non|un|no(es)?(una?)?|nicht|keine?|pas(une?|de?)?")
 
 
 def choose_positive(names: Sequence[str], supports: Sequence[float]) -> tuple[int, str]:
     """The position of the positive class among two, and the code of the reason."""
     keys = [same_key(name).casefold() for name in names]
-    for usual in (*_USUAL, *(["y"] if "n" in keys else [])):
-        if usual in keys:
+    for usual in _USUAL:
+        if usual in keys and _is_conventional(usual, other=keys[1 - keys.index(usual)]):
             return keys.index(usual), "usual"
     for at in (0, 1):
-        negated = _NEGATION.fullmatch(keys[1 - at])
-        if negated and re.sub(r"[\s_-]", "", negated[1]) == re.sub(r"[\s_-]", "", keys[at]):
+        if negates(keys[1 - at], keys[at]):
             return at, "negated"
     return int(0 < supports[1] < supports[0] or not supports[0]), GUESS
+
+
+def negates(name: str, other: str) -> bool:
+    """As "not a dog" does "dog"."""
+    name, other = (re.sub(r"[\s_'’-]", "", text.casefold()) for text in (name, other))
+    return name.endswith(other) and bool(_NEGATION.fullmatch(name.removesuffix(other)))
+
+
+def _is_conventional(positive: str, other: str) -> bool:
+    if positive == "1":  # beside 2, either may be the event
+        return number_of(other) in (None, 0, -1)
+    return positive != "y" or other == "n"

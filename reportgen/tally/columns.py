@@ -15,6 +15,8 @@ from reportgen.tally.roles import Kind, Role
 
 # Between the members of a set of labels that is spelled as one text.
 SET_SEPARATOR = "\x1f"
+# For a row that a file lacks. Among sets of labels, a blank cell is an answer: the empty set.
+ABSENT = "\x1e"
 
 
 class Coded(Struct, frozen=True):

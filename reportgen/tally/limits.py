@@ -2,10 +2,12 @@
 
 import pyarrow.compute as pc
 
-from reportgen.errors import ReportgenError, quoted
+from reportgen.errors import Advice, ReportgenError, quoted
 from reportgen.tally.columns import SET_SEPARATOR
 from reportgen.tally.counts import Counts
 from reportgen.tally.description import Description
+
+from reportgen.tally.roles import COUNT, ROWS
 
 CLASSES = 50_000
 SLICE_VALUES = 1_000
@@ -14,19 +16,31 @@ LINE_BYTES = 16 * 2**20
 UNPACKED_BYTES = 2 * 2**30
 
 
+def check_found_count(description: Description, counts: Counts) -> None:
+    """Only the first rows suggested that the table is counted; no pair may repeat in the rest."""
+    use = description.uses.get(COUNT)
+    if use and not use.named and counts.cells.numbers[ROWS].max() > description.shards:
+        raise ReportgenError(
+            f"{description.input_name()}: the column {quoted(use.columns[0])} may count samples, but some pairs of labels repeat.",
+            Advice("If it does", {"count": use.columns[0]}),
+            Advice("If each row is one sample", {"count": "none"}),
+        )
+
+
 def check_distinct_values(description: Description, counts: Counts) -> None:
     for role, text in counts.cells.texts.items():
         use, spellings = description.uses.get(role), text.spellings
         if use and use.holds_sets:
             spellings = pc.unique(pc.list_flatten(pc.split_pattern(spellings, SET_SEPARATOR)))
+        limit = SLICE_VALUES if role.kind == "slice" else CLASSES
+        if len(spellings) <= limit:
+            continue
         column = use.columns[0] if use else role.kind
+        problem = (
+            f"{description.input_name(role)}: the column {quoted(column)} has more than the "
+            f"limit of {limit:,} values, such as {quoted(spellings[len(spellings) - 1])}."
+        )
         if role.kind == "slice":
-            limit, advice = SLICE_VALUES, f"For numbers, give bands: --slice {column}:10,20,30."
-        else:
-            limit, advice = CLASSES, f"Is it an id or a text? Choose the column with --{role.kind}."
-        if len(spellings) > limit:
-            raise ReportgenError(
-                f"{description.input_name(role)}: the column {quoted(column)} has more than the "
-                f"limit of {limit:,} values, such as {quoted(spellings[len(spellings) - 1])}. "
-                f"{advice}"
-            )
+            bands = Advice("For numbers, give bands such as", {"slices": f"{column}:10,20,30"})
+            raise ReportgenError(problem, bands)
+        raise ReportgenError(f"{problem} Is it an id or a text? Choose the column with --{role.kind}.")

@@ -9,7 +9,7 @@ DerivedKind = Literal["cell", "row", "rows", "confidence", "top-class"]
 Kind = ReadKind | DerivedKind
 
 SetForm = Literal["separated", "list", "vector", "flags"]
-ScoreForm = Literal["score", "confidence", "class-scores", "bare-class-scores", "score-list"]
+ScoreForm = Literal["score", "confidence", "class-scores", "bare-class-scores", "score-list", "labelled-scores"]
 Form = Literal["text", "bands", "amount"] | SetForm | ScoreForm
 
 
@@ -36,6 +36,10 @@ class Use(Struct, frozen=True):
     names: tuple[str, ...] = ()
     named: bool = False  # by the user, rather than found
     edges: tuple[float, ...] = ()
+
+    @property
+    def has_scores_in_each_cell(self) -> bool:
+        return self.form in ("score-list", "labelled-scores")
 
     @property
     def holds_sets(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from reportgen.text.spelling import plain
 
@@ -33,22 +34,56 @@ ID = frozenset(
     ]
 )
 
+COUNT = frozenset(["count", "counts", "n", "freq", "frequency"])
+ROW_NUMBER = frozenset(["", "unnamed:0", "index", "x"])
+
+# Words that hint at a role from anywhere in a name, as in rf_predicted_outcome.
+TRUTH_WORDS = frozenset(["true", "truth", "actual", "gold", "gt", "ground", "observed", "reference", "expected", "real"])
+LABEL_WORDS = frozenset(["label", "labels", "target", "targets", "y", "outcome", "obs"])
+PRED_WORDS = frozenset(["pred", "preds", "predict", "predicted", "prediction", "predictions", "scored", "detected", "yhat", "hat"])
+LOGIT_WORDS = frozenset(["logit", "logits", "logprob", "logprobs"])
+PROBABILITY_WORDS = LOGIT_WORDS | {"prob", "probs", "proba", "probas", "probability", "probabilities"}
+SCORE_WORDS = PROBABILITY_WORDS | {"score", "scores", "confidence", "conf"}
+ROLE_WORDS = TRUTH_WORDS | LABEL_WORDS | PRED_WORDS | SCORE_WORDS | {"class"}
+# Columns that can hold the same values as a class does, and are none.
+BOOKKEEPING_WORDS = frozenset(
+    [*("correct", "match", "error", "wrong", "positive", "negative", "tp", "fp", "fn", "tn"), *("fold", "split", "seed", "epoch", "run", "batch", "cluster", "rank", "count")]
+)
+
+_SCORE_WORD = "probabilities|probability|probas?|probs?|logits?|logprobs?|scores?"
 _CLASS_SCORE = re.compile(
-    r"\.?(prediction[ _.]score|probability|proba|prob|score|prediction|pred|confidence|p(?=\d+$))"
-    r"(?:[\s._:]+(.+)|\((.+)\)|(\d+))",
+    rf"\.?(prediction[ _.]score|pred(?:icted)?[ _.](?:{_SCORE_WORD})|{_SCORE_WORD}|predictions?|preds?|confidence|p(?=\d+$|[_(]))"
+    r"(?:[\s._:]+(?:class[\s._]*(?=\d+$))?(.+)|\((.+)\)|(\d+))",
     re.IGNORECASE,
 )
+_CLASS_THEN_SCORE = re.compile(rf"(?:class[\s._]*(?=\d))?(.+?)[\s._]+({_SCORE_WORD}|confidence)", re.IGNORECASE)
 _LABEL_FLAG = re.compile(r"(true|pred|score)[\s._]+(.+)", re.IGNORECASE)
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
-def class_score(column: str) -> tuple[str, str] | None:
-    """The prefix and the class of a name like prob_cat."""
-    match = _CLASS_SCORE.fullmatch(column)
-    if not match:
+class ClassScore(NamedTuple):
+    """What a name like prob_cat or cat_prob says."""
+
+    family: str
+    name: str
+    class_comes_last: bool
+
+
+def words(column: str) -> set[str]:
+    return {word.lower() for word in _WORD.findall(column)}
+
+
+def class_score(column: str) -> ClassScore | None:
+    if match := _CLASS_SCORE.fullmatch(column):
+        parsed = ClassScore(match[1].lower(), match[2] or match[3] or match[4], True)
+    elif match := _CLASS_THEN_SCORE.fullmatch(column):
+        parsed = ClassScore(f"*{match[2].lower()}", match[1], False)
+    else:
         return None
-    name = match[2] or match[3] or match[4]
     # pred_label is a usual name, but prob_a only happens to spell one.
-    return None if len(name) > 1 and plain(column) in SCORE | PRED else (match[1].lower(), name)
+    is_usual = len(parsed.name) > 1 and plain(column) in SCORE | PRED
+    is_generic = parsed.name.lower() in SCORE_WORDS | PRED_WORDS or column.endswith(".type")
+    return None if is_usual or is_generic else parsed
 
 
 def label_columns(header: Iterable[str], prefix: str) -> dict[str, str]:

@@ -7,12 +7,15 @@ from decimal import Decimal
 
 from reportgen.text.numbers import DECIMAL
 
-NOT_AVAILABLE = frozenset(["na", "n/a", "#n/a", "<na>", "nan", "none", "null", "\\n"])
+NOT_AVAILABLE = frozenset(
+    [*("na", "n/a", "<na>", "nan", "none", "null", "\\n", "?"), *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")]
+)
 TOTAL_WORDS = frozenset(["total", "totals", "grand total", "sum", "σ", "∑"])
 _WHOLE = re.compile(r"([+-]?)(0|[1-9]\d*)(?:\.0*|,0{1,2})?", re.ASCII)
 # As NumPy saves integers. Without the point and the sign, 2E5 is more likely a code.
 _SCIENTIFIC = re.compile(r"[+-]?\d[.,]\d+[eE][+-]\d{1,2}", re.ASCII)
 _DECIMAL = re.compile(DECIMAL, re.ASCII)
+_WRAPPING = "\"'`“”‘’«»()[]{}<>*_ "
 _DIGITS = re.compile(r"(\d+)", re.ASCII)
 
 
@@ -52,6 +55,11 @@ def alike_key(key: str, keep_case: bool = False) -> str:
         key = unicodedata.normalize("NFC", key)
     key = key[:-1] if len(key) > 1 and key[-1] in ".。" else key
     return same_key(key if keep_case else key.casefold())
+
+
+def unwrapped(label: str) -> str:
+    """Without quotes, brackets, emphasis or closing punctuation around it."""
+    return label.lstrip(_WRAPPING).rstrip(_WRAPPING + ".,;:!?。！") or label
 
 
 def number_of(key: str) -> Decimal | None:

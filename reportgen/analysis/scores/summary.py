@@ -53,6 +53,7 @@ def summarize_scores(whole: Measurement, prices: Prices, binned: bool) -> ScoreS
         calibration=describe_calibration(whole.design, bins, whole.bin_count) if bins else None,
         handover=handover(whole.design, scores.by_confidence) if scores.by_confidence else [],
         auc_error_bound=error_bound,
+        scale=reading.scale,
     )
 
 

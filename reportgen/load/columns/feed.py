@@ -12,6 +12,7 @@ from reportgen.arrow import strings, to_numpy
 from reportgen.errors import quoted
 from reportgen.load.columns import cell_values as cells
 from reportgen.load.columns.cell_values import BadCell, refuse_where
+from reportgen.load.columns.labelled_scores import labelled_scores
 from reportgen.load.table import Batch, Table
 from reportgen.options.spec import Spec
 from reportgen.tally import limits
@@ -36,13 +37,15 @@ class _Feed:
             for column in use.columns
         }
         self.list_width = 0
+        # A score may be the other class's.
+        self.cuts = [*spec.threshold, *(round(1 - cut, 15) for cut in spec.threshold)]
 
     def batches(self) -> Iterator[Columns]:
         positions = list(dict.fromkeys(at for copies in self.copies.values() for at in copies))
         as_text = {
             at
             for use in self.uses
-            if use.role.kind not in ("score", "weight") or use.form == "score-list"
+            if use.role.kind not in ("score", "weight") or use.has_scores_in_each_cell
             for column in use.columns
             for at in self.copies[column]
         }
@@ -78,19 +81,19 @@ class _Feed:
         if use.form == "flags":
             return cells.flagged_sets(np.stack(values), use.names)
         return (
-            np.stack(values) if use.role.kind == "score" and use.form != "score-list" else values[0]
+            np.stack(values) if use.role.kind == "score" and not use.has_scores_in_each_cell else values[0]
         )
 
     def _column(self, column: pa.Array, use: Use) -> Coded | Array:
         match use.form:
             case "text":
                 return (
-                    _label(column)
+                    _label(column, use.role.kind)
                     if use.role.kind in ("truth", "pred", "slice")
                     else cells.coded(column)
                 )
             case "bands":
-                values = cells.numbers(column)
+                values = _as_printed(cells.numbers(column), column, use.edges)
                 bands = np.searchsorted(use.edges, values, "right")
                 blank = len(use.edges) + 1
                 spellings = strings([*map(str, range(blank)), ""])
@@ -110,21 +113,34 @@ class _Feed:
             case "score-list":
                 scores = _of_width(column, self.list_width)
                 self.list_width = len(scores)
-                return scores
+                return _as_printed(scores, column, self.cuts)
+            case "labelled-scores":
+                return labelled_scores(column, use.names)
             case _:
-                return cells.numbers(column)
+                return _as_printed(cells.numbers(column), column, self.cuts)
 
 
-def _label(column: pa.Array) -> Coded:
+def _label(column: pa.Array, kind: Kind) -> Coded:
     text = cells.coded(column)
     too_long = to_numpy(pc.utf8_length(text.spellings)) > limits.LABEL_CHARACTERS
+    if too_long.any() and kind == "pred":  # it is no class, so its start will do
+        return Coded(text.codes, pc.utf8_slice_codeunits(text.spellings, 0, limits.LABEL_CHARACTERS + 1))
     if too_long.any():
         refuse_where(
             too_long[text.codes],
             f"is past the limit of {limits.LABEL_CHARACTERS:,} characters. Is it the right column? "
-            "Choose with --truth and --pred",
+            f"Choose it with --{kind}",
         )
     return text
+
+
+def _as_printed(values: Array, column: pa.Array, cuts: Sequence[float]) -> Array:
+    """A 32-bit 0.7 is a little less than 0.7, but must meet a cut there as its text would."""
+    kind = getattr(column.type, "value_type", column.type)
+    if pa.types.is_floating(kind) and kind.bit_width < 64:
+        for cut in cuts:
+            values = np.where(values == np.dtype(f"f{kind.byte_width}").type(cut), cut, values)
+    return values
 
 
 def _amount(column: pa.Array, role: Kind) -> Array:

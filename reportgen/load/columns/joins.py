@@ -1,6 +1,6 @@
 """Line up the rows of several files, by id or by position."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 
 from reportgen.arrays import Array
 from reportgen.arrow import strings, to_numpy
-from reportgen.errors import ReportgenError, quoted
-from reportgen.tally.columns import Coded, Columns
-from reportgen.tally.roles import COUNT, ID, WEIGHT
+from reportgen.errors import Advice, ReportgenError, quoted
+from reportgen.tally.columns import ABSENT, Coded, Columns
+from reportgen.tally.roles import COUNT, ID, WEIGHT, Role
 
 Named = tuple[str, Iterable[Columns]]
 
@@ -41,7 +41,7 @@ def join_by_id(files: Sequence[Named], gaps_allowed: bool) -> tuple[Columns, int
     return joined, unmatched
 
 
-def join_by_position(files: Sequence[Named]) -> Iterator[Columns]:
+def join_by_position(files: Sequence[Named], id_columns: Mapping[Role, str]) -> Iterator[Columns]:
     streams = [iter(batches) for _, batches in files]
     heads, done = [Columns() for _ in files], 0
     while True:
@@ -55,16 +55,16 @@ def join_by_position(files: Sequence[Named]) -> Iterator[Columns]:
         joined, *others = (head.take(slice(size)) for head in heads)
         for (name, _), other in zip(files[1:], others, strict=True):
             for role in other.texts_of("id"):
-                _check_same_ids(files[0][0], joined.texts[role], name, other.texts[role], done)
+                _check_same_ids(files[0][0], joined.texts[role], name, other.texts[role], done, id_columns[role])
             joined = joined.beside(other)
         yield joined
         heads, done = [head.take(slice(size, None)) for head in heads], done + size
     if any(map(len, heads)):
-        lengths = list(map(len, heads))
+        lengths = [done + len(head) + sum(map(len, stream)) for head, stream in zip(heads, streams, strict=True)]
+        (short, _), (long, _) = files[lengths.index(min(lengths))], files[lengths.index(max(lengths))]
         raise ReportgenError(
-            f"{files[lengths.index(0)][0]} ends after {done:,} rows, but "
-            f"{files[lengths.index(max(lengths))][0]} goes on. Models must be compared on the same "
-            "rows: to match them by a column, pass --id."
+            f"{short} has {min(lengths):,} rows but {long} has {max(lengths):,}, so they cannot be paired "
+            "by position. To match them by a column, name it with --id."
         )
 
 
@@ -113,7 +113,7 @@ def _refuse_gap(name: str, ids: pa.Array, matched: Array, other: str) -> None:
         )
 
 
-def _check_same_ids(name: str, ids: Coded, other_name: str, other: Coded, done: int) -> None:
+def _check_same_ids(name: str, ids: Coded, other_name: str, other: Coded, done: int, column: str) -> None:
     differs = to_numpy(pc.not_equal(ids.written(), other.written()))
     if differs.any():
         differs = to_numpy(pc.not_equal(*_comparable([_tidy(ids), _tidy(other)])))
@@ -121,12 +121,12 @@ def _check_same_ids(name: str, ids: Coded, other_name: str, other: Coded, done: 
         row = int(np.argmax(differs))
         raise ReportgenError(
             f"Data row {done + row + 1} has the id {quoted(ids[row])} in {name} but "
-            f"{quoted(other[row])} in {other_name}. To match the rows by id, pass --id."
+            f"{quoted(other[row])} in {other_name}.", Advice("To match the rows by id", {"id": column})
         )
 
 
 def _blank_row(table: Columns) -> Columns:
     return Columns(
-        {role: Coded(np.zeros(1, np.int32), strings([""])) for role in table.texts},
+        {role: Coded(np.zeros(1, np.int32), strings([ABSENT if role.kind == "pred" else ""])) for role in table.texts},
         {role: np.full((*values.shape[:-1], 1), np.nan) for role, values in table.numbers.items()},
     )

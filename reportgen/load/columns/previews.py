@@ -40,6 +40,10 @@ def has_fractions(values: list[Any]) -> bool:
     return any(_roughly(text) % 1 > 0 for text in _texts(values))
 
 
+def rough_values(values: list[Any]) -> list[float]:
+    return list(map(_roughly, _texts(values)))
+
+
 def are_probabilities(values: list[Any]) -> bool:
     return all(0 <= _roughly(text) <= 1.001 for text in _texts(values))
 

@@ -1,102 +1,83 @@
-"""Decide which column plays which role, from the options, the names and the first rows."""
+"""Decide which column plays which role. Names propose, and the first rows confirm."""
 
-from collections.abc import Callable, Collection
-from typing import Any
-
-from msgspec import Struct
-
-from reportgen.errors import UsageError, listed, quoted
-from reportgen.load.columns.previews import has_fractions, is_numeric, list_members
-from reportgen.load.columns.score_columns import found_score, named_score
+from reportgen.errors import Advice, ReportgenError, listed, quoted
+from reportgen.load.columns.glance import Glance, glances
+from reportgen.load.columns.named import ModelColumns, free_columns
+from reportgen.load.columns.predictions import find_prediction, hinted, output_labels
+from reportgen.load.columns.previews import are_probabilities, has_fractions, list_members
+from reportgen.load.columns.score_columns import found_score, named_score, single_score
+from reportgen.load.columns.truth import find_truth
+from reportgen.load.columns.unnamed import refuse_data_as_header
 from reportgen.load.table import Table
 from reportgen.options.spec import Spec
+from reportgen.record.types import Note
 from reportgen.tally.roles import Form, Role, Use
 from reportgen.text import column_names as usual
-from reportgen.text.spelling import plain
+from reportgen.text.spelling import plain, same_key
+from reportgen.load.columns.labelled_scores import labels_scored
+from reportgen.text.values import cell_text
+
+_FEW_COLUMNS = 300
 
 
-class ModelColumns(Struct, frozen=True):
-    """The columns that the user named for one model."""
-
-    pred: str | None = None
-    score: tuple[str, ...] = ()
-    confidence: str | None = None
-    shares_table: bool = False
-
-
-def truth_use(table: Table, spec: Spec, index: int = 0) -> Use:
+def truth_use(table: Table, named: ModelColumns, spec: Spec, index: int) -> Use:
     role = Role("truth", index)
     if spec.truth:
         return _label_use(table, role, table.require(spec.truth, "--truth"), spec)
-    column = table.only(_named_like(table, usual.TRUTH), "the truth", "--truth")
-    flagged = usual.label_columns(table.header, "true")
-    has_pred = bool(spec.pred or _named_like(table, usual.PRED))
-    if column is None and len(flagged) > 1 and not has_pred:
-        return Use(role, tuple(flagged.values()), "flags", tuple(flagged))
-    vague = [name for name in _named_like(table, usual.ANY_LABEL) if name not in spec.pred]
-    column = column or table.only(vague, "the truth", "--truth")
-    if column is None:
-        raise table.fault(
-            f"cannot tell which column is the truth. {table.contents()} Pass --truth."
-        )
-    return _label_use(table, role, column, spec)
+    flagged, names = usual.label_columns(table.header, "true"), set(map(plain, table.header))
+    if len(flagged) > 1 and not (spec.pred or names & (usual.TRUTH | usual.PRED)):
+        columns = glances(table, list(flagged.values()))
+        if all(column.could_be_any_feature for column in columns):
+            return Use(role, tuple(flagged.values()), "flags", tuple(flagged))
+    return _label_use(table, role, find_truth(table, named, spec, spec.truth_file is not None), spec)
 
 
 def model_uses(
-    table: Table, named: ModelColumns, index: int, truth: Use, classes: list[Any], spec: Spec
-) -> list[Use]:
-    """The prediction and score columns of one model. `classes` previews the truth."""
+    table: Table, named: ModelColumns, index: int, truth: Use, classes: Glance, spec: Spec, models: int
+) -> tuple[list[Use], list[Note]]:
+    """The prediction and score columns of one model, and notes on columns that were passed over."""
     pred_role, score_role = Role("pred", index), Role("score", index)
     if truth.form == "flags":
-        return _flag_uses(table, truth, pred_role, score_role)
-    taken = {spec.weight, spec.count, spec.id, spec.image}
-    taken |= {*named.score, named.confidence, *(() if spec.truth_file else truth.columns)}
-    taken = {table.find(name) for name in taken if name}
-    free = [name for name in dict.fromkeys(table.header) if name not in taken]
+        return _flag_uses(table, truth, pred_role, score_role), []
+    free = [name for name in free_columns(table, named, spec) if spec.truth_file or name not in truth.columns]
+    score = named_score(table, score_role, named.score, named.confidence, spec)
+    if spec.truth_file and len(free) == 1 and not (named.pred or score):
+        (only,) = glances(table, free)
+        if only.holds_scores and not classes.holds_scores:
+            return [single_score(table, score_role, only.name, spec)], []
+        return [_label_use(table, pred_role, only.name, spec)], []
 
-    pred, fractions = _prediction(table, named, free, classes, spec)
-    score = named_score(table, score_role, named.score, named.confidence)
-    # With several models in one table, a column that is only found could be any one's.
-    if score is None and not named.shares_table:
-        seen = [*classes, *spec.labels, *(table.preview([pred])[0] if pred else [])]
-        rest = [name for name in free if name != pred]
-        score = found_score(table, score_role, rest, fractions, seen)
     described = {plain(name) for name in (*spec.slices, *spec.show)}
     vague = [name for name in free if plain(name) in usual.ANY_LABEL - described]
+    columns = hinted(table, named, free) or glances(table, vague if spec.truth_file else output_labels(table, named, free))
+    columns = [column for column in columns if named.pred or not labels_scored(column.values[:5])]
+    pred, other_predictions = find_prediction(table, named, columns, classes, spec, models)
+    notes = [Note("unused-prediction", {"columns": other_predictions})] if other_predictions else []
+    # With several models in one table, a column that is only found could be any one's.
+    if score is None and not named.shares_table:
+        answers = [value for column in columns if column.name == pred for value in column.values]
+        seen = {same_key(cell_text(value)) for value in (*classes.values, *spec.labels, *answers)}
+        rest = [name for name in free if name not in (pred, *other_predictions)]
+        score, left = found_score(table, score_role, rest, seen, spec, pred is not None)
+        notes += [Note("unused-score", {"why": "several", "columns": left[:3]})] if left else []
     if pred is None and (score is None or (vague and not score.named)):
-        guess = f" If it is {quoted(vague[0])}, pass --pred {vague[0]}." if vague else ""
-        raise table.fault(
-            f"cannot tell which column is the prediction. {table.contents()}"
-            + (guess or " Pass --pred or --score.")
-        )
+        raise _no_prediction(table, free, classes, spec)
     uses = [_label_use(table, pred_role, pred, spec)] if pred else []
-    return uses + ([score] if score else [])
+    return uses + ([score] if score else []), notes
 
 
-def slice_parts(
-    table_has: Callable[[str], bool], asked: str
-) -> list[tuple[str, tuple[float, ...]]]:
-    """The columns of a --slice, each with its band edges."""
-    parts: list[tuple[str, tuple[float, ...]]] = []
-    for part in [asked] if table_has(asked) else asked.split("+"):
-        column, colon, written = part.rpartition(":")
-        if table_has(part) or not colon:
-            parts.append((part.strip(), ()))
-            continue
-        try:
-            edges = tuple(map(float, written.split(",")))
-        except ValueError:
-            edges = ()
-        if not edges or not all(
-            low < high for low, high in zip((-1e308, *edges), (*edges, 1e308), strict=True)
-        ):
-            raise UsageError(f"--slice {quoted(asked)} needs rising numbers, as in age:18,40,65.")
-        parts.append((column.strip(), edges))
-    return parts
-
-
-def _named_like(table: Table, names: Collection[str]) -> list[str]:
-    return [name for name in dict.fromkeys(table.header) if plain(name) in names]
+def _no_prediction(table: Table, free: list[str], truth: Glance, spec: Spec) -> ReportgenError:
+    refuse_data_as_header(table, spec)
+    columns = glances(table, [name for name in free if plain(name) not in usual.ROW_NUMBER][:_FEW_COLUMNS])
+    labels = [column.name for column in columns if truth.holds_classes_of(column) or plain(column.name) in usual.ANY_LABEL]
+    scores = [column.name for column in columns if column.holds_scores and are_probabilities(column.values)]
+    advice = [Advice(f"If {quoted(name)} holds the predictions", {"pred": name}) for name in labels[:4]]
+    advice += [Advice(f"If {quoted(name)} is the score", {"score": name}) for name in scores[:3]]
+    if len(labels) > 1 and not spec.truth_file:
+        advice.append(Advice("If those are several models", {"truth": truth.name, "pred": labels[:12]}, table.paths))
+    return table.fault(
+        f"cannot tell which column is the prediction. {table.contents()} Name it with --pred or --score.", advice=advice
+    )
 
 
 def _label_use(table: Table, role: Role, column: str, spec: Spec) -> Use:
@@ -115,7 +96,7 @@ def _label_use(table: Table, role: Role, column: str, spec: Spec) -> Use:
         raise table.fault(
             f"the column {quoted(column)} holds sequences with repeats "
             f"({listed(repeating[0], 4)}), not sets of labels. "
-            "Flatten it to a row for each item, or pass --multilabel."
+            "If each item is a sample, save a row for each.", advice=[Advice("If they are sets after all", {"multilabel": ","})]
         )
     return Use(role, (column,), "list")
 
@@ -149,30 +130,3 @@ def _flag_uses(table: Table, truth: Use, pred_role: Role, score_role: Role) -> l
             ordered = tuple(by_label[plain(label)] for label in truth.names)
             uses.append(Use(forms[prefix][0], ordered, forms[prefix][1], truth.names))
     return uses
-
-
-def _prediction(
-    table: Table, named: ModelColumns, free: list[str], classes: list[Any], spec: Spec
-) -> tuple[str | None, list[str]]:
-    """The prediction column, and those that are named like one but hold scores."""
-    if named.pred:
-        candidates = [table.require(named.pred, "--pred")]
-    elif named.shares_table and not named.confidence:
-        candidates = []
-    else:
-        candidates = [name for name in free if plain(name) in usual.PRED]
-        if spec.truth_file and not candidates:
-            candidates = [name for name in free if plain(name) in usual.ANY_LABEL]
-    classes_are_fractions = has_fractions([*classes, *spec.labels])
-    fractions = [
-        name
-        for name, values in zip(candidates, table.preview(candidates), strict=True)
-        if is_numeric(values) and has_fractions(values) and not classes_are_fractions
-    ]
-    if named.pred and fractions:
-        raise table.fault(
-            f"the column {quoted(fractions[0])} holds fractions, not classes. "
-            "If they are scores, pass it as --score."
-        )
-    labels = [name for name in candidates if name not in fractions]
-    return table.only(labels, "the prediction", "--pred"), fractions

@@ -9,7 +9,12 @@ from reportgen.arrow import strings
 from reportgen.errors import UsageError, quoted
 from reportgen.load.columns.cell_values import BadCell, numbers, refuse_where
 from reportgen.load.columns.previews import is_numeric
-from reportgen.load.table import Table
+from typing import NamedTuple
+from reportgen.load.formats.matrix_sides import find_orientation, without_axis_words, without_rates
+from reportgen.text import column_names as usual
+from reportgen.text.values import cell_text
+from reportgen.text.spelling import plain
+from reportgen.load.table import PREVIEW_ROWS, Table
 from reportgen.options.spec import Spec
 from reportgen.tally.columns import Coded, Columns
 from reportgen.tally.roles import COUNT, TRUTH, Role
@@ -24,9 +29,30 @@ def from_cells(cells: Mapping[str, float], labels: Sequence[str], positive: str)
     return _as_rows(names, names, counts)
 
 
-def from_matrix(table: Table, spec: Spec) -> tuple[Columns, list[str]]:
-    """The matrix as counted rows, and its order of classes."""
-    columns, rows, body = _parts(table)
+class CountedMatrix(NamedTuple):
+    rows: Columns
+    classes: list[str]
+    orientation: str
+
+
+def looks_like_a_matrix(table: Table, spec: Spec) -> bool:
+    """Whether its first column names the classes that its header names."""
+    names = {plain(name) for name in table.header}
+    if spec.columns_named() or spec.truth_file or len(table.header) < 3:
+        return False
+    if names & (usual.TRUTH | usual.ANY_LABEL) and names & (usual.PRED | usual.SCORE):
+        return False
+    rows = [cell_text(cell).strip() for cell in table.peek([0])[0]]
+    if len(set(rows)) < len(rows) or not len(table.header) / 2 - 2 <= len(rows) <= 2 * len(table.header):
+        return len(rows) == PREVIEW_ROWS and rows == table.header[1 : PREVIEW_ROWS + 1]
+    shared = set(without_axis_words(rows)[0]) & set(without_axis_words(table.header[1:])[0])
+    return len(shared) >= max(2, len(rows) / 2)
+
+
+def from_matrix(table: Table, spec: Spec) -> CountedMatrix:
+    corner, columns, rows, body = _parts(table)
+    (rows, row_side), (columns, column_side) = without_axis_words(rows), without_axis_words(columns)
+    columns, rows, body = without_rates(columns, rows, body)
     try:
         counts = np.nan_to_num(numbers(strings([cell for row in body for cell in row]), whole=True))
         refuse_where((counts < 0) | (counts % 1 != 0) | (counts > 1e15), "is not a count")
@@ -47,13 +73,14 @@ def from_matrix(table: Table, spec: Spec) -> tuple[Columns, list[str]]:
     numbered = [str(number) for number in range(len(spec.labels))]
     if rows == columns == numbered and set(spec.labels) != set(numbered):
         rows = columns = list(spec.labels)
-    if spec.matrix == "predicted-rows":
+    orientation = find_orientation(table.name, corner, row_side, column_side, spec.matrix)
+    if orientation == "predicted-rows":
         rows, columns, counts = columns, rows, counts.T
-    return _as_rows(rows, columns, counts), list(dict.fromkeys([*rows, *columns]))
+    return CountedMatrix(_as_rows(rows, columns, counts), list(dict.fromkeys([*rows, *columns])), orientation)
 
 
-def _parts(table: Table) -> tuple[list[str], list[str], list[list[str]]]:
-    """The column names, the row names and the cells, without titles and margins."""
+def _parts(table: Table) -> tuple[str, list[str], list[str], list[list[str]]]:
+    """The corner cell, the column names, the row names and the cells, without titles and margins."""
     lines = [[cell.strip() for cell in line] for line in table.grid()]
     lines = [line for line in lines if sum(map(bool, line)) >= 2]
     width = max(map(len, lines), default=0)
@@ -64,12 +91,12 @@ def _parts(table: Table) -> tuple[list[str], list[str], list[list[str]]]:
     are_numbers = [all(is_numeric([cell]) for cell in line) for line in lines]
     if len(lines) == len(used) > 1 and all(are_numbers):
         numbered = [str(number) for number in range(len(lines))]
-        return numbered, numbered, lines
+        return "", numbered, numbered, lines
     if len(lines) == len(used) + 1 > 2 and all(are_numbers[1:]) and all(lines[0]):
         # A square under a header, unless its first column repeats the header as row names.
         is_corner = not is_numeric(lines[0][:1])
         if not (is_corner and set(lines[0][1:]) <= {line[0] for line in lines[1:]}):
-            return lines[0], lines[0], lines[1:]
+            return "", lines[0], lines[0], lines[1:]
     if len(lines) < 3 or len(used) < 3:
         raise table.fault(
             "this is not a confusion matrix: that has class names along its first row and down its "
@@ -78,7 +105,7 @@ def _parts(table: Table) -> tuple[list[str], list[str], list[list[str]]]:
     header, *body = lines
     if header[0] and not header[-1] and header[0] == body[0][0]:  # typed with no corner cell
         header = ["", *header[:-1]]
-    return header[1:], [line[0] for line in body], [line[1:] for line in body]
+    return header[0], header[1:], [line[0] for line in body], [line[1:] for line in body]
 
 
 def _ends_in_totals(table: Table, counts: Array, names: list[str], across: list[str]) -> bool:

@@ -4,7 +4,7 @@ Arrow parses each block in which every line is one well-formed row. Any other bl
 `irregular_rows`, which reads it or refuses it by line.
 """
 
-import csv
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any
@@ -23,7 +23,9 @@ from reportgen.load.formats.irregular_rows import Dialect, irregular_rows, lines
 from reportgen.load.table import PREVIEW_ROWS, Batch
 from reportgen.tally import limits
 
-_DELIMITERS = ",;\t|"
+from reportgen.load.formats.layout import DELIMITERS, find_layout, split
+
+_SPARK_PART = re.compile(r"part-\d+-.*c\d{3}\.")  # Spark writes a quote inside a cell as \"
 _HEAD_BYTES = 2**18
 _BYTES_PER_COLUMN = 2**14  # wide tables need larger blocks, or the work per column dominates
 _CODED = pa.dictionary(pa.int32(), pa.string())
@@ -37,6 +39,7 @@ class _Parsed(Struct, frozen=True):
 
 class DelimitedTable(FileTable):
     unit = "line"
+    may_lack_header = True
 
     @property
     def header(self) -> list[str]:
@@ -47,13 +50,17 @@ class DelimitedTable(FileTable):
 
     def grid(self) -> list[list[str]]:
         lines = lines_of(self.decode(b"".join(self.blocks())))
-        delimiter = max(_DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
-        return [_split(line, delimiter) for line in lines]
+        delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
+        if not any(delimiter in line for line in lines):
+            return [split(line.strip(), " ") for line in lines]
+        return [split(line, delimiter) for line in lines]
 
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Batch]:
         header_line, dialect = self._layout
         size = min(max(BLOCK_BYTES, _BYTES_PER_COLUMN * len(positions)), limits.LINE_BYTES)
-        labels = [position for position in positions if position not in numeric]
+        # One column at least is read as text, since that shows which lines are fillers.
+        labels = [position for position in positions if position not in numeric] or [positions[0]]
+        numeric = [position for position in numeric if position not in labels]
         line, unfinished = header_line + 1, b""
         for block, parsed in parse_ahead(
             lambda block: self._parse_regular(block, labels, numeric), self._body(size)
@@ -81,20 +88,9 @@ class DelimitedTable(FileTable):
     @cached_property
     def _layout(self) -> tuple[int, Dialect]:
         """The header's line number, and how to split lines."""
-        candidates = (
-            ((number, delimiter, cells), cells)
-            for number, line in enumerate(self._head[:LINES_SEARCHED], 1)
-            if line.strip()
-            for delimiter in sorted(_DELIMITERS, key=lambda mark: -len(_split(line, mark)))
-            for cells in [[cell.strip() for cell in _split(line, delimiter)]]
-        )
-        best = best_header(candidates, self.rank)
-        if best is None:
-            raise self.fault("the file is empty.")
-        number, delimiter, cells = best
-        # np.savetxt writes its header as a comment.
-        cells[0] = cells[0].removeprefix("# ")
-        return number, Dialect(delimiter, cells, multilabel=self.spec.multilabel is not None)
+        number, delimiter, header = find_layout(self, self._head)
+        escape = "\\" if _SPARK_PART.match(self.path.name) else None
+        return number, Dialect(delimiter, header, self.spec.multilabel is not None, number > 0, escape)
 
     @cached_property
     def _first_rows(self) -> list[list[str]]:
@@ -115,6 +111,8 @@ class DelimitedTable(FileTable):
         dialect = self._layout[1]
         lines = None
         if b'"' in block:
+            if dialect.escape and dialect.escape.encode() in block:
+                return None
             last_line = block[block.rfind(b"\n", 0, -1) + 1 :]
             if last_line.count(b'"') % 2 or f'{dialect.delimiter} "'.encode() in block:
                 return None
@@ -165,15 +163,10 @@ def _without_filler(parsed: _Parsed, block: bytes, probe: int, dialect: Dialect)
     lines = block.splitlines()
     keep = np.ones(parsed.lines, bool)
     for row in np.flatnonzero(suspect[to_numpy(column.indices)]):
-        cells = _split(lines[row].decode(errors="replace"), dialect.delimiter)
+        cells = split(lines[row].decode(errors="replace"), dialect.delimiter)
         keep[row] = not dialect.is_filler(cells)
     kept = np.flatnonzero(keep)
     columns = {position: values.take(to_arrow(kept)) for position, values in parsed.columns.items()}
     return _Parsed(columns, parsed.lines, kept)
 
 
-def _split(line: str, delimiter: str) -> list[str]:
-    try:
-        return next(csv.reader([line.rstrip("\r\n")], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        return line.split(delimiter)

@@ -17,7 +17,7 @@ from typing import IO, Any, TypeVar
 
 import pyarrow as pa
 
-from reportgen.errors import UsageError, file_errors, quoted
+from reportgen.errors import Advice, UsageError, file_errors, quoted
 from reportgen.load.formats.header import HeaderRank
 from reportgen.load.table import Table
 from reportgen.options.spec import Spec
@@ -106,15 +106,15 @@ class FileTable(Table):
             )
         if b"\0" in block[:1000]:
             raise self.fault(
-                "this is a binary file, or UTF-16 text. If text, pass --encoding utf-16."
+                "this is a binary file, or UTF-16 text.", advice=[Advice("If it is text", {"encoding": "utf-16"})]
             )
         try:
             return block.decode()
         except UnicodeDecodeError as error:
             raise self.fault(
-                f"byte {block[error.start]:#x} is not UTF-8 text. "
-                "Name the file's encoding, such as --encoding cp1252.",
+                f"byte {block[error.start]:#x} is not UTF-8 text. Name the file's encoding.",
                 first_line + block.count(b"\n", 0, error.start),
+                advice=[Advice("If Windows saved it in a western language", {"encoding": "cp1252"})],
             ) from None
 
     def _is_utf8(self) -> bool:

@@ -11,6 +11,7 @@ T = TypeVar("T")
 HeaderRank = Callable[[Sequence[str]], int]
 LINES_SEARCHED = 100
 NAMES_ALL = 3
+_LONG_NAME = 40
 
 
 def header_rank(spec: Spec) -> HeaderRank:
@@ -24,24 +25,30 @@ def header_rank(spec: Spec) -> HeaderRank:
         names = set(map(plain, filled))
         if len(filled) < 2:
             return 0
-        if spec.truth_file and plain(spec.id or "") in names:
+        if spec.truth_file and spec.id and plain(spec.id) in names:
             return NAMES_ALL
         if names & truths and names & answers:
             return NAMES_ALL
         if len(usual.label_columns(filled, "true")) > 1:
             return NAMES_ALL
         # "true" is a usual name for the truth, but in a line of its own it is just a label.
-        return 2 if names & (truths | answers) - {"true"} else 1
+        hinted = any(len(cell) <= _LONG_NAME and usual.words(cell) & usual.PRED_WORDS for cell in filled)
+        return 2 if hinted or names & (truths | answers) - {"true"} else 1
 
     return rank
 
 
 def best_header(candidates: Iterable[tuple[T, Sequence[str]]], rank: HeaderRank) -> T | None:
-    """The key of the first candidate that no other outranks."""
-    best, best_rank = None, -1
+    """The key of the first candidate that no other outranks.
+
+    One usual name does not outrank an earlier line that is as wide: it may be a value, such as y.
+    """
+    best, best_rank, widest = None, -1, 0
     for key, cells in candidates:
-        if (own_rank := rank(cells)) > best_rank:
+        own_rank, width = rank(cells), sum(bool(cell.strip()) for cell in cells)
+        if own_rank > best_rank and (own_rank == NAMES_ALL or width > widest or best is None):
             best, best_rank = key, own_rank
+        widest = max(widest, width)
         if best_rank == NAMES_ALL:
             break
     return best

@@ -22,6 +22,8 @@ class Dialect(Struct, frozen=True, dict=True):
     delimiter: str
     header: list[str]
     multilabel: bool
+    has_header: bool = True
+    escape: str | None = None
 
     @cached_property
     def blank_rows_count(self) -> bool:
@@ -39,8 +41,9 @@ class Dialect(Struct, frozen=True, dict=True):
             return False
         bare = [cell.strip(_PADDING + '"') for cell in cells]
         if not any(bare):
-            return len(bare) < 2 or not self.blank_rows_count
-        return bare[: self.named] == self.header[: self.named]
+            # In a file of one label a line, a blank line is a row: the next must keep its place.
+            return len(self.header) > 1 and (len(bare) < 2 or not self.blank_rows_count)
+        return self.has_header and bare[: self.named] == self.header[: self.named]
 
 
 class IrregularRows(Struct, frozen=True):
@@ -72,6 +75,7 @@ def irregular_rows(
     for row, start, end in zip(rows, starts, [*starts[1:], used], strict=False):
         if dialect.is_filler(row):
             continue
+        row = row or [""]
         if len(row) != len(dialect.header):
             if len(row) < dialect.named or "".join(row[dialect.named :]).strip():
                 if end - start > 1:
@@ -122,7 +126,7 @@ def _records(
             offset = used
             rest = (lines[at] for at in range(offset, len(lines)))
             reader = csv.reader(
-                rest, delimiter=dialect.delimiter, skipinitialspace=True, strict=True
+                rest, delimiter=dialect.delimiter, skipinitialspace=True, strict=True, escapechar=dialect.escape
             )
             try:
                 for row in reader:

@@ -1,7 +1,7 @@
 """JSON Lines, streamed, and plain JSON in the shapes that people and pandas write."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain
 from typing import Any
@@ -15,6 +15,10 @@ from reportgen.load.formats.files import FileTable, parse_ahead
 from reportgen.load.table import PREVIEW_ROWS, Batch, flattened, from_objects
 from reportgen.tally import limits
 
+from reportgen.text import column_names as usual
+from reportgen.text.spelling import plain
+from reportgen.load.vectors import VECTOR_FIELDS
+
 _HEAD_BYTES = 2**18
 _ROWS_PER_BATCH = 2**16
 
@@ -24,7 +28,13 @@ class JsonLinesTable(FileTable):
 
     @cached_property
     def header(self) -> list[str]:
-        return [".".join(path).strip() for path in self._paths]
+        # Spark ML writes a vector as an object, of which only the values are data.
+        vectors = {path[:-1] for path in self._paths if path[-1] == "values" and (*path[:-1], "type") in self._paths}
+        vectors -= {(), *(path[:-1] for path in self._paths if path[-1] == "indices")}
+        return [
+            ".".join(path[:-1] if path[-1] == "values" and path[:-1] in vectors else path).strip()
+            for path in self._paths
+        ]
 
     def peek(self, positions: Sequence[int]) -> list[list[Any]]:
         return [_column(self._first_records, self._paths[position]) for position in positions]
@@ -169,6 +179,8 @@ def _as_records(document: Any) -> list[Any] | None:
     if not isinstance(document, dict):
         return None
     lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
+    if _is_one_record(document):
+        return [document]
     if "columns" in lists and "data" in lists:
         names, rows = list(map(str, lists["columns"])), lists["data"]
         regular = all(isinstance(row, list) and len(row) == len(names) for row in rows)
@@ -183,11 +195,20 @@ def _as_records(document: Any) -> list[Any] | None:
     if not document or not all(isinstance(value, dict) for value in document.values()):
         return None
     inner = dict.fromkeys(key for value in document.values() for key in value)
-    if all(
-        key.isdigit() for key in inner
-    ):  # pandas's default: a map from index to value per column
+    # pandas's default is a map from index to value for each column; but it may be the reverse.
+    if all(key.isdigit() for key in inner) or _names_columns(document) > _names_columns(inner):
         return [{name: column.get(key) for name, column in document.items()} for key in inner]
     return list(document.values())
+
+
+def _is_one_record(document: dict[str, Any]) -> bool:
+    """As a part that Spark wrote with a single row is."""
+    scalars = [key for key, value in document.items() if not isinstance(value, list | dict)]
+    return any(plain(key) in usual.TRUTH | usual.ANY_LABEL | usual.PRED for key in scalars)
+
+
+def _names_columns(keys: Iterable[str]) -> int:
+    return sum(plain(key) in usual.TRUTH | usual.ANY_LABEL | usual.PRED | usual.SCORE for key in keys)
 
 
 def _parse_typed(block: bytes, schema: pa.Schema) -> pa.Table | None:

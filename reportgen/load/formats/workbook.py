@@ -8,15 +8,16 @@ from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
-from python_calamine import CalamineWorkbook, SheetTypeEnum
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from reportgen.arrow import strings
-from reportgen.errors import did_you_mean, file_errors, listed, quoted
+from reportgen.errors import Advice, did_you_mean, file_errors, listed, quoted
 from reportgen.load.formats.files import FileTable
 from reportgen.load.formats.header import LINES_SEARCHED, best_header
 from reportgen.load.formats.irregular_rows import Dialect
 from reportgen.load.table import PREVIEW_ROWS, Batch
 from reportgen.record.types import Source
+from reportgen.rivals import Candidate, weigh
 from reportgen.tally import limits
 from reportgen.text.values import cell_text
 
@@ -25,13 +26,27 @@ class _Sheet(Struct, frozen=True):
     name: str
     rows: list[list[Any]]
     header_row: int
+    merged: list[tuple[tuple[int, int], tuple[int, int]]]  # the first and the last cell of each
+
+    def data_rows(self) -> list[list[Any]]:
+        """Every row, with a merged cell's value in each row under the header that it spans."""
+        rows = list(map(list, self.rows)) if self.merged else self.rows
+        for (top, left), (bottom, _) in self.merged:
+            if self.header_row < top < len(rows) and left < len(rows[top]):
+                for row in rows[top + 1 : bottom + 1]:
+                    row[left] = rows[top][left]
+        return rows
 
     @property
     def header(self) -> list[str]:
+        if self.header_row < 0:
+            return [str(at + 1) for at in range(len(self.rows[0]))]
         return [cell_text(cell).strip() for cell in self.rows[self.header_row]]
 
 
 class WorkbookTable(FileTable):
+    may_lack_header = True
+
     @cached_property
     def header(self) -> list[str]:
         return self._sheet.header
@@ -43,22 +58,26 @@ class WorkbookTable(FileTable):
         return [list(map(cell_text, row)) for row in self._sheet.rows]
 
     def peek(self, positions: Sequence[int]) -> list[list[Any]]:
-        rows = [self._sheet.rows[place - 1] for place in self._places[:PREVIEW_ROWS]]
+        rows = [self._rows[place - 1] for place in self._places[:PREVIEW_ROWS]]
         return [[cell_text(row[position]) for row in rows] for position in positions]
 
     def read(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Batch]:
-        rows = [self._sheet.rows[place - 1] for place in self._places]
+        rows = [self._rows[place - 1] for place in self._places]
         columns = {at: strings([cell_text(row[at]) for row in rows]) for at in positions}
         yield Batch(columns, self._places)
 
     @cached_property
+    def _rows(self) -> list[list[Any]]:
+        return self._sheet.data_rows()
+
+    @cached_property
     def _places(self) -> list[int]:
         """The numbers of the rows that hold data."""
-        dialect = Dialect("", self.header, multilabel=self.spec.multilabel is not None)
+        dialect = Dialect("", self.header, self.spec.multilabel is not None, not self.spec.no_header)
         first = self._sheet.header_row + 1
         return [
             place
-            for place, row in enumerate(self._sheet.rows[first:], first + 1)
+            for place, row in enumerate(self._rows[first:], first + 1)
             if not dialect.is_filler([cell if isinstance(cell, str) else "0" for cell in row])
         ]
 
@@ -66,20 +85,19 @@ class WorkbookTable(FileTable):
     def _sheet(self) -> _Sheet:
         """The sheet that was asked for, or the only one that has the needed columns."""
         sheets = []
-        for name, rows in self._read_sheets().items():
+        for name, (rows, merged) in self._read_sheets().items():
             lines = enumerate(list(map(cell_text, row)) for row in rows[:LINES_SEARCHED])
             if (header_row := best_header(lines, self.rank)) is not None:
-                sheets.append(_Sheet(name, rows, header_row))
+                sheets.append(_Sheet(name, rows, -1 if self.spec.no_header else header_row, merged))
         if not sheets:
             raise self.fault("the sheet is empty.")
-        top = max(self.rank(sheet.header) for sheet in sheets)
-        best = [sheet for sheet in sheets if self.rank(sheet.header) == top]
-        if len(best) > 1:
-            names = listed(sheet.name for sheet in best)
-            raise self.fault(f"the table could be on any of the sheets {names}. Pass --sheet.")
-        return best[0]
+        candidates = [
+            Candidate(sheet, 1 + self.rank(sheet.header), Advice(f"If it is {quoted(sheet.name)}", {"sheet": sheet.name}))
+            for sheet in sheets
+        ]
+        return weigh(candidates, f"{self.name}: cannot tell which sheet holds the table.") or sheets[0]
 
-    def _read_sheets(self) -> dict[str, list[list[Any]]]:
+    def _read_sheets(self) -> dict[str, tuple[list[list[Any]], Any]]:
         with file_errors("read", self.path), self.path.open("rb") as raw:
             size = self.path.stat().st_size
             if zipfile.is_zipfile(raw):
@@ -99,11 +117,12 @@ class WorkbookTable(FileTable):
                 hint = did_you_mean(wanted, names)
                 raise self.fault(f"no sheet {quoted(wanted)}.{hint} It has {listed(names)}.")
             names = chosen
+        else:
+            hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+            names = [name for name in names if name not in hidden]
         with self._damage():
-            return {
-                name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
-                for name in names
-            }
+            sheets = {name: book.get_sheet_by_name(name) for name in names}
+            return {name: (sheet.to_python(False), sheet.merged_cell_ranges or []) for name, sheet in sheets.items()}
 
     @contextmanager
     def _damage(self) -> Iterator[None]:

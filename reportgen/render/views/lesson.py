@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from reportgen.errors import ReportgenError, printable
+from reportgen.errors import Advice, ReportgenError, printable
 from reportgen.record.conventions import SMALL_FILE
 from reportgen.record.types import Evaluation
 from reportgen.render.names import shortened
@@ -40,7 +40,7 @@ class Lesson:
         if obstacle := _obstacle(record, view):
             raise ReportgenError(
                 "The teaching layouts count samples that each have one true and one predicted "
-                f"class, but {obstacle}. Use --layout review or --layout summary."
+                f"class, but {obstacle}.", Advice("To review it instead", {"layout": "review"})
             )
         self.record, self.view, self.label = record, view, view.focus
         self.other = next(label for label in [*view.true, *view.order] if label != self.label)

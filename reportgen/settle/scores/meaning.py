@@ -5,7 +5,9 @@ from msgspec.structs import replace
 
 from reportgen.arrays import Array
 from reportgen.errors import ReportgenError, listed
-from reportgen.record.types import Note
+from reportgen.record.types import Note, Scale
+from reportgen.options.spec import Spec
+from reportgen.settle.scores.scale import as_probabilities, blank_class_score, filled, find_scale
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.observations import Observations, per_row
 from reportgen.settle.positive import GUESS
@@ -32,24 +34,27 @@ def unseen_winners(dataset: Dataset) -> tuple[str, ...]:
         known = [dataset.labels.find(name, loosely=True) is not None for name in columns]
         columns_name_classes = use.names or (known[0] and len(raw) != whole.task.classes)
         if columns_name_classes and any(known) and not all(known):
-            names += [columns[at] for at in np.unique(raw.argmax(axis=0)) if not known[at]]
+            names += [columns[at] for at in np.unique(np.nan_to_num(raw, nan=-np.inf).argmax(axis=0)) if not known[at]]
     return tuple(names)
 
 
-def with_reading(dataset: Dataset, model: int) -> Dataset:
-    whole, role = dataset.whole, Role("score", model)
+def with_reading(dataset: Dataset, model: int, spec: Spec) -> Dataset:
+    role = Role("score", model)
     use = dataset.description.uses.get(role)
     if use is None:
         return dataset
+    rescaled, scale = _as_probabilities(dataset, use, spec)
+    whole, kept = rescaled.whole, rescaled.kept
     task, pred = whole.task, whole.predictions(model)
     row_pred = None if pred is None else per_row(pred, whole.scored)
     try:
-        reading = _read(dataset, use, row_pred)
+        reading = replace(_read(rescaled, use, row_pred, spec), scale=scale)
     except Unusable as unusable:
-        if use.named or pred is None:
+        if use.named or pred is None or spec.score_of:
             raise ReportgenError(
                 f"{dataset.description.input_name(role)}: the score column "
-                f"{listed(use.columns, 3)} {unusable.problem}."
+                f"{listed(use.columns, 3)} {unusable.problem}.",
+                *unusable.advice,
             ) from None
         note = Note("unused-score", {"why": unusable.code, "columns": list(use.columns[:3])})
         return replace(dataset, notes=(*dataset.notes, (model, note))) if unusable.code else dataset
@@ -65,21 +70,39 @@ def with_reading(dataset: Dataset, model: int) -> Dataset:
         by_kind = reading.convert(rows.numbers[role], rows_pred, task)
         return rows.with_numbers({Role(kind, model): values for kind, values in by_kind.items()})
 
-    kept = converted(dataset.kept, None if pred is None else per_row(pred, dataset.kept))
-    whole = Observations(
-        task, whole.cells, converted(whole.scored, row_pred), whole.readings | {model: reading}
+    kept = converted(kept, None if pred is None else per_row(pred, kept))
+    whole = Observations(task, whole.cells, converted(whole.scored, row_pred), whole.readings | {model: reading})
+    return replace(rescaled, whole=whole, kept=kept, positive_reason=reason)
+
+
+def _as_probabilities(dataset: Dataset, use: Use, spec: Spec) -> tuple[Dataset, Scale | None]:
+    """With logits and shares made probabilities, and the scale that they were on."""
+    task, notes = dataset.whole.task, dataset.notes
+    tables = [table.numbers[use.role] for table in (dataset.whole.scored, dataset.kept)]
+    logits = spec.logits
+    if (for_blanks := blank_class_score(tables[0], task)) is not None:
+        tables = [filled(raw, for_blanks) for raw in tables]
+        notes = (*notes, (use.role.number, Note("top-scores-only", {})))
+        logits = logits or False  # a softmax over some of the classes would overstate them
+    scale = find_scale(tables[0], use, task, logits, bool(spec.threshold))
+    scored, kept = (
+        rows.with_numbers({use.role: as_probabilities(raw, scale, task)})
+        for rows, raw in zip((dataset.whole.scored, dataset.kept), tables, strict=True)
     )
-    return replace(dataset, whole=whole, kept=kept, positive_reason=reason)
+    return replace(dataset, whole=replace(dataset.whole, scored=scored), kept=kept, notes=notes), scale
 
 
-def _read(dataset: Dataset, use: Use, pred: Array | None) -> Reading:
-    whole, truth = dataset.whole, dataset.whole.cells.numbers[TRUTH]
-    raw = whole.scored.numbers[use.role]
-    columns = ScoreColumns(use, raw, per_row(truth, whole.scored), pred, whole.task, dataset.labels)
+def _read(dataset: Dataset, use: Use, pred: Array | None, spec: Spec) -> Reading:
+    whole, labels, truth = dataset.whole, dataset.labels, dataset.whole.cells.numbers[TRUTH]
+    raw, where = whole.scored.numbers[use.role], dataset.description.input_name(use.role)
+    columns = ScoreColumns(use, raw, per_row(truth, whole.scored), pred, whole.task, labels, where)
     columns.check_usable()
+    score_of = None if spec.score_of is None else labels.require(spec.score_of, "--score-of")
+    if score_of is not None and (len(raw) > 1 or use.form == "confidence"):
+        raise Unusable(None, "is not one class's score, so --score-of does not apply")
     if whole.task.kind == "multilabel":
         return read_label_scores(columns)
     if len(raw) == 1:
-        return read_single_score(columns, dataset.positive_reason == GUESS)
-    declared = dataset.labels.declared or bool(dataset.description.label_names)
+        return read_single_score(columns, score_of, dataset.positive_reason == GUESS)
+    declared = labels.declared or bool(dataset.description.label_names)
     return read_class_scores(columns, np.unique(truth).tolist(), declared)

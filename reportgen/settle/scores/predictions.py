@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from reportgen.arrays import Array, group
-from reportgen.errors import ReportgenError
+from reportgen.errors import Advice, ReportgenError
 from reportgen.metrics.cuts import best_youden, roundest
 from reportgen.metrics.task import Task
 from reportgen.settle.coding import number_sets
@@ -13,7 +13,7 @@ from reportgen.settle.observations import Observations
 from reportgen.settle.positive import GUESS
 from reportgen.settle.scores.reading import Reading
 from reportgen.tally.columns import Columns
-from reportgen.tally.roles import CELL, TRUTH, Role
+from reportgen.tally.roles import CELL, TRUTH, Role, Use
 
 
 def with_predictions(dataset: Dataset, model: int, threshold: float | None) -> Dataset:
@@ -25,6 +25,8 @@ def with_predictions(dataset: Dataset, model: int, threshold: float | None) -> D
         )
     if threshold is not None and dataset.positive_reason == GUESS:
         dataset.require_positive("--threshold")
+    if threshold is not None:
+        _check_threshold(whole.scored.numbers[Role("score", model)], reading, threshold)
     reading = _with_rule(whole, model, reading, threshold)
     tables = [whole.scored, dataset.kept]
     if task.kind == "multilabel":
@@ -48,6 +50,37 @@ def with_predictions(dataset: Dataset, model: int, threshold: float | None) -> D
     return replace(dataset, whole=whole, kept=dataset.kept.with_numbers({CELL: kept_cell}))
 
 
+def as_hard_labels(dataset: Dataset, model: int) -> Dataset:
+    """If the scores that gave a model's predictions were just two codes, it has no scores."""
+    role, whole, uses = Role("score", model), dataset.whole, dict(dataset.description.uses)
+    reading = whole.readings[model]
+    if reading.kind != "class" or len(uses[role].columns) > 1 or uses[role].has_scores_in_each_cell:
+        return dataset
+    codes, values = (0, 1) if reading.probabilities else (-1, 1), whole.scored.numbers[role][0]
+    # The first few rows settle it for nearly all real scores.
+    for rows in (values[:100], values):
+        if not (np.isin(rows + reading.offset, codes) | np.isnan(rows)).all():
+            return dataset
+    uses[Role("pred", model)] = Use(Role("pred", model), uses.pop(role).columns)
+    readings = {other: own for other, own in whole.readings.items() if other != model}
+    return replace(dataset, description=replace(dataset.description, uses=uses), whole=replace(whole, readings=readings))
+
+
+def _check_threshold(scores: Array, reading: Reading, threshold: float) -> None:
+    """Refuse a cut that is plainly on the scale of the file, where the scores no longer are."""
+    if reading.scale == "shares" and threshold > 1:
+        raise ReportgenError("The scores are read as shares of their sum, so give --threshold from 0 to 1.")
+    if reading.scale == "logits" and not 0 < threshold < 1:
+        raise ReportgenError("Logits are read as probabilities, so give --threshold from 0 to 1.")
+    if reading.is_flipped and not reading.probabilities:
+        low, high = np.nanmin(scores), np.nanmax(scores)
+        if low <= -threshold <= high and not low <= threshold <= high:
+            raise ReportgenError(
+                "The scores are the other class's, so they are ranked with their sign turned.",
+                Advice(f"To call {threshold:g} and below positive", {"threshold": -threshold}),
+            )
+
+
 def _with_rule(
     whole: Observations, model: int, reading: Reading, threshold: float | None
 ) -> Reading:
@@ -55,8 +88,11 @@ def _with_rule(
         return replace(reading, predictions="given", threshold=threshold)
     if whole.task.kind == "multiclass" or reading.rivals:
         return replace(reading, predictions="top")
-    if reading.probabilities or reading.margin:
-        return replace(reading, predictions="default", threshold=0.0 if reading.margin else 0.5)
+    if reading.probabilities:
+        return replace(reading, predictions="default", threshold=0.5)
+    values = whole.scored.numbers[Role("score", model)]
+    if reading.margin or ((values < 0).any() and (values > 0).any()):
+        return replace(reading, predictions="default", threshold=0.0)
     # A ranking needs no predictions, so the truth stands in for them.
     stand_in = whole.cells.with_numbers({Role("pred", model): whole.cells.numbers[TRUTH]})
     scores = replace(whole, cells=stand_in).model_scores(model)
@@ -95,6 +131,9 @@ def _predicted_sets(
         row, column = np.nonzero(reading.passes(values, reading.threshold).T)
         columns.append(((row, np.array(reading.classes)[column]), values.shape[1]))
     sets, (new_code, *predictions) = number_sets(dataset.labels, columns)
+    no_answer = new_code[whole.task.no_answer] = whole.task.no_answer
+    for pred, values in zip(predictions, scores, strict=True):
+        pred[np.isnan(values).all(axis=0)] = no_answer
     cells = whole.cells.with_numbers(
         {role: new_code[codes] for role, codes in whole.cells.numbers.items()}
     )

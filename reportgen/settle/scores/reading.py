@@ -4,13 +4,13 @@ import numpy as np
 from msgspec import Struct
 
 from reportgen.arrays import Array, rounded_off
+from reportgen.errors import Advice
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.task import Task
-from reportgen.record.types import PredictionRule, ScoreKind
+from reportgen.record.types import PredictionRule, Scale, ScoreKind
 from reportgen.settle.labels import Labels
 from reportgen.tally.roles import Kind, Use
 
-ROUNDING = 1e-3
 _ROWS_LOOKED_AT = 50_000
 CLEAR, CERTAIN = 0.75, 0.99  # how well a score must tell the two predictions apart
 
@@ -19,9 +19,9 @@ class Unusable(Exception):
     """The scores fit no reading. `code` names the note for a column that was only found by name."""
 
     def __init__(
-        self, code: str | None, problem: str = "cannot be read as scores. Pass --pred or --score"
+        self, code: str | None, problem: str = "cannot be read as scores. Pass --pred or --score", *advice: Advice
     ) -> None:
-        self.code, self.problem = code, problem
+        self.code, self.problem, self.advice = code, problem, advice
 
 
 class Reading(Struct, frozen=True):
@@ -37,6 +37,7 @@ class Reading(Struct, frozen=True):
     rivals: dict[int, int] | None = None  # each column's class, if two are true but more are scored
     threshold: float | None = None
     predictions: PredictionRule = "column"
+    scale: Scale | None = None
 
     @property
     def is_flipped(self) -> bool:
@@ -76,10 +77,10 @@ class ScoreColumns:
     """
 
     def __init__(
-        self, use: Use, raw: Array, truth: Array, pred: Array | None, task: Task, labels: Labels
+        self, use: Use, raw: Array, truth: Array, pred: Array | None, task: Task, labels: Labels, where: str
     ) -> None:
         self.use, self.raw, self.task, self.labels = use, raw, task, labels
-        self.has_predictions = pred is not None
+        self.has_predictions, self.where = pred is not None, where
         size, most = raw.shape[1], max(_ROWS_LOOKED_AT // len(raw), 2000)
         rows = (
             np.random.default_rng(0).integers(size, size=most) if size > most else np.arange(size)
@@ -99,6 +100,14 @@ class ScoreColumns:
         ):
             raise Unusable("hard-labels", "holds only 0 and 1")
 
+    def gap(self, scores: Array) -> tuple[float, float]:
+        """The highest score that was called negative, and the lowest that was called positive."""
+        known = ~np.isnan(scores)
+        return (
+            float(scores.max(where=known & (self.pred == self.task.negative), initial=-np.inf)),
+            float(scores.min(where=known & (self.pred == self.task.positive), initial=np.inf)),
+        )
+
     def separation(self, scores: Array) -> float | None:
         """The chance that a sample predicted positive outscores one predicted negative."""
         positive = self.pred == self.task.positive
@@ -107,5 +116,3 @@ class ScoreColumns:
         return ranking.auc()[0] if ranking.has_both_sides else None
 
 
-def in_unit_range(values: Array) -> bool:
-    return not ((values < -ROUNDING).any() or (values > 1 + ROUNDING).any())

@@ -3,18 +3,13 @@
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.errors import ReportgenError, listed, quoted
-from reportgen.settle.scores.reading import (
-    CLEAR,
-    ROUNDING,
-    Reading,
-    ScoreColumns,
-    Unusable,
-    in_unit_range,
-)
+from reportgen.errors import Advice, ReportgenError, listed, quoted
+from reportgen.settle.scores.reading import CLEAR, Reading, ScoreColumns, Unusable
+from reportgen.settle.scores.scale import ROUNDING, in_unit_range, sum_to_one
+from reportgen.options.values import joined_names
+from reportgen.rivals import Candidate, weigh
 
-Matching = dict[int, int]  # the class of each column in use; task.no_answer stands for none
-_SUM_ROUNDING = 0.05
+Matching = dict[int, int]  # the class of each column in use; task.classes stands for none
 _CONTRADICTS = "mostly gives the top score to a class that was not predicted. Check its order"
 
 
@@ -23,7 +18,7 @@ def read_label_scores(columns: ScoreColumns) -> Reading:
     rows = [
         row
         for row in sorted(matching, key=matching.__getitem__)
-        if matching[row] < columns.task.no_answer
+        if matching[row] < columns.task.classes
     ]
     return Reading(
         "per-class", "names", in_unit_range(columns.raw), rows, [matching[row] for row in rows]
@@ -33,10 +28,8 @@ def read_label_scores(columns: ScoreColumns) -> Reading:
 def read_class_scores(columns: ScoreColumns, true_classes: list[int], declared: bool) -> Reading:
     task, raw = columns.task, columns.raw
     matching = _best_matching(columns, true_classes, declared)
-    sums = (raw if len(matching) == len(raw) else raw[list(matching)]).sum(axis=0)
-    probabilities = not (np.abs(sums - 1) > _SUM_ROUNDING).any() and all(
-        in_unit_range(raw[row]) for row in matching
-    )
+    matched = raw if len(matching) == len(raw) else raw[list(matching)]
+    probabilities = sum_to_one(matched) and in_unit_range(matched)
     if columns.use.form == "bare-class-scores" and not probabilities:
         raise Unusable(None)  # features that happen to be named like classes
     reason = "order" if columns.use.form == "score-list" else "names"
@@ -58,25 +51,28 @@ def read_class_scores(columns: ScoreColumns, true_classes: list[int], declared: 
 
 
 def _best_matching(columns: ScoreColumns, needed: list[int], declared: bool) -> Matching:
-    first, *others = (_matching(columns, needed, order) for order in _orders(columns, declared))
+    first, *others = matchings = [_matching(columns, needed, order) for order in _orders(columns, declared)]
+    if not others:
+        return first
     if columns.has_predictions:
-        return max(
-            [first, *others], key=lambda matching: _agreement(columns, matching, columns.pred)
-        )
-    # Only numbers and declared classes have an order that goes without saying; and even that is in
-    # doubt if scikit-learn's order fits the truth far better.
+        return max(matchings, key=lambda matching: _agreement(columns, matching, columns.pred))
+    # Only numbers and named ids have an order that goes without saying; and even that is in doubt
+    # if scikit-learn's order fits the truth far better.
     is_usual = declared or all(key.lstrip("-").isdigit() for key in columns.labels.keys)
-    fit = _agreement(columns, first, columns.truth) if others else 1
-    if any(
-        not is_usual or _agreement(columns, matching, columns.truth) > fit + 0.25
-        for matching in others
-    ):
+    own_fit, other_fit = (_agreement(columns, matching, columns.truth) for matching in matchings)
+    supports = (2 if is_usual and other_fit <= own_fit + 0.25 else 1, 1)
+
+    def candidate(matching: Matching, support: int) -> Candidate[Matching]:
+        names = [columns.labels.classes[index] for index in matching.values()]
+        return Candidate(matching, support, Advice(f"If it is {listed(names, 4)}", {"labels": joined_names(names)}))
+
+    question = f"{columns.where}: the order of the scores in {quoted(columns.use.columns[0])} is in doubt."
+    if columns.labels.declared and supports[0] == 1:
         raise ReportgenError(
-            f"The order of the scores in {quoted(columns.use.columns[0])} is in doubt. "
-            "Give it with --labels. In Python, name the columns: "
-            "score=pd.DataFrame(scores, columns=model.classes_)."
+            f"{question} If --labels has it right, name the columns after their classes.",
+            candidate(others[0], 1).advice,
         )
-    return first
+    return weigh(map(candidate, matchings, supports), question) or first
 
 
 def _orders(columns: ScoreColumns, declared: bool) -> list[list[int | None]]:
@@ -91,9 +87,7 @@ def _orders(columns: ScoreColumns, declared: bool) -> list[list[int | None]]:
             by_number if by_number[0] is not None or columns.has_predictions else [None] * width
         ]
     likely: list[int | None] = list(range(width))
-    if len(labels.as_declared) == width:
-        likely = [labels.find(name) for name in labels.as_declared]
-    elif None not in by_number and not declared:
+    if None not in by_number and not declared:
         likely = by_number
     # scikit-learn sorts names by code point, which is not the natural order.
     by_code_point: list[int | None] = [*sorted(range(width), key=lambda at: labels.classes[at])]
@@ -111,7 +105,7 @@ def _matching(columns: ScoreColumns, needed: list[int], order: list[int | None])
             f"has no score for {listed(sorted(missing), 3)}" if missing else "names a class twice"
         )
         raise Unusable("classes-differ", f"{problem}. List every class in order with --labels")
-    every = {row: matched.get(row, columns.task.no_answer) for row in range(len(order))}
+    every = {row: matched.get(row, columns.task.classes) for row in range(len(order))}
 
     def distance_from_1(rows: Matching) -> float:
         return float(np.nanmax(np.abs(columns.sample[list(rows)].sum(axis=0) - 1), initial=0))

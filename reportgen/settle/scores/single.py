@@ -1,70 +1,106 @@
-"""Whose a single score is: told from its name, and from how it agrees with the predictions."""
+"""Whose a single score is: a class's, or that of whichever class was predicted."""
 
 import numpy as np
-from msgspec.structs import replace
 
-from reportgen.errors import ReportgenError, quoted
-from reportgen.settle.scores.reading import (
-    CERTAIN,
-    CLEAR,
-    ROUNDING,
-    Reading,
-    ScoreColumns,
-    Unusable,
-    in_unit_range,
-)
+from reportgen.arrays import Array
+from reportgen.errors import Advice, ReportgenError, quoted
+from reportgen.rivals import Candidate, weigh
+from reportgen.settle.scores.reading import CERTAIN, CLEAR, Reading, ScoreColumns, Unusable
+from reportgen.settle.scores.scale import ROUNDING, in_unit_range
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
 
 _FEW_ROWS = 10
+# How well one cut of a reading gives the predictions.
+_LEANS, _NEARLY, _EXACTLY, _AT_ONE_HALF = 1, 2, 3, 4
 
 
-def read_single_score(columns: ScoreColumns, positive_is_guess: bool) -> Reading:
+def read_single_score(columns: ScoreColumns, score_of: int | None, positive_is_guess: bool) -> Reading:
     if columns.task.kind == "binary":
-        return _one_of_two(columns, positive_is_guess)
-    if _named_class(columns) is not None or columns.task.classes == 1:
+        return _one_of_two(columns, score_of, positive_is_guess)
+    if score_of is not None or _named_class(columns) is not None or columns.task.classes == 1:
         raise Unusable("one-class-only", "is one class's score, but there are not two classes")
     return _confidence(columns, "many-classes")
 
 
-def _one_of_two(columns: ScoreColumns, positive_is_guess: bool) -> Reading:
-    use, (positive, negative) = columns.use, columns.task.pair
-    scores, probabilities = columns.sample[0], in_unit_range(columns.raw)
-    separation = columns.separation(scores)
-    lean = 0.0 if separation is None else separation - 0.5
-    agrees = (positive if lean > 0 else negative) if abs(lean) >= CLEAR - 0.5 else None
-    splits = abs(lean) >= CERTAIN - 0.5
-    # The more likely of two classes never has less than half.
-    could_be_confidence = probabilities and not (columns.raw < 0.5 - ROUNDING).any()
-
-    def owned_by(owner: int, reason: str) -> Reading:
-        return Reading("class", reason, probabilities, [0], [positive], owner)
-
+def _one_of_two(columns: ScoreColumns, score_of: int | None, positive_is_guess: bool) -> Reading:
+    use, column = columns.use, columns.use.columns[0]
+    fitting = _fitting(columns)
+    best_fit = max((candidate.support for candidate in fitting), default=0)
+    best = [candidate.reading for candidate in fitting if candidate.support == best_fit]
     if use.form == "confidence":
-        if splits and probabilities and not could_be_confidence:
-            raise Unusable("contradicts", "is one class's score. Pass it as --score")
+        if best_fit >= _NEARLY and all(reading.kind == "class" for reading in best):
+            raise Unusable("contradicts", "is one class's score", Advice("To read it so", {"score": column}))
         return _confidence(columns, "named")
-    if (named := _named_class(columns)) is not None:
-        if agrees not in (None, named):
+    owner = _named_class(columns) if score_of is None else score_of
+    if owner is not None:
+        if any(candidate.reading.owner not in (None, owner) for candidate in fitting):
             raise Unusable("contradicts", "is high when the other class is predicted")
-        return owned_by(named, "name")
-    if could_be_confidence and not use.named:
-        sounds_so = plain(use.columns[0]) in usual.CONFIDENCE
-        if sounds_so or (columns.has_predictions and not splits):
-            return _confidence(columns, "agreement")
-    if could_be_confidence and separation is not None and not splits and len(scores) >= _FEW_ROWS:
-        raise Unusable("contradicts", "looks like the predicted class's. Pass it as --confidence")
-    if agrees is not None:
-        return owned_by(agrees, "agreement")
-    if separation is not None and not use.named and np.ptp(scores) > 0:
+        return _owned_by(columns, owner, "name" if score_of is None else "given")
+    if use.named:
+        if best and all(reading.kind == "confidence" for reading in best) and _are_enough(columns):
+            advice = Advice("To read it so", {"confidence": column})
+            raise Unusable("contradicts", "looks like the predicted class's", advice)
+        fitting = [candidate for candidate in fitting if candidate.reading.kind == "class"]
+    elif plain(column) in usual.CONFIDENCE and _never_below_half(columns):
+        return _confidence(columns, "agreement")
+    question = f"{columns.where}: the column {quoted(column)} fits the predictions in two ways."
+    return weigh(fitting, question) or _without_predictions_to_go_by(columns, positive_is_guess)
+
+
+def _fitting(columns: ScoreColumns) -> list[Candidate[Reading]]:
+    """The readings that agree with the predictions."""
+    scores, column, task = columns.sample[0], columns.use.columns[0], columns.task
+    probabilities, candidates = in_unit_range(columns.raw), []
+    for owner, for_positive in zip(task.pair, (scores, 1 - scores), strict=True):
+        if fit := _fit(columns, for_positive, probabilities):
+            case = f"If it is the score of {quoted(columns.labels.classes[owner])}"
+            reading = _owned_by(columns, owner, "agreement")
+            candidates.append(Candidate(reading, fit, Advice(case, {"score": column})))
+    if probabilities and columns.has_predictions:
+        fit = _fit(columns, np.where(columns.pred == task.positive, scores, 1 - scores), False)
+        # A confidence is made from the predictions, so merely leaning towards them shows nothing.
+        if fit >= _NEARLY or _never_below_half(columns):
+            advice = Advice("If it is the score of whichever class was predicted", {"confidence": column})
+            candidates.append(Candidate(_confidence(columns, "agreement"), max(fit, _NEARLY), advice))
+    return candidates
+
+
+def _fit(columns: ScoreColumns, for_positive: Array, probabilities: bool) -> int:
+    separation = columns.separation(for_positive)
+    if separation is None or separation < CLEAR:
+        return 0
+    highest_negative, lowest_positive = columns.gap(for_positive)
+    if highest_negative > lowest_positive + 1e-12:
+        return _NEARLY if separation >= CERTAIN else _LEANS
+    return _AT_ONE_HALF if probabilities and highest_negative <= 0.5 <= lowest_positive else _EXACTLY
+
+
+def _without_predictions_to_go_by(columns: ScoreColumns, positive_is_guess: bool) -> Reading:
+    use, scores = columns.use, columns.sample[0]
+    if columns.separation(scores) is not None and not use.named and np.ptp(scores) > 0:
         raise Unusable("unrelated")
     if positive_is_guess:
-        pair = " or ".join(quoted(columns.labels.classes[index]) for index in (positive, negative))
+        pair = [columns.labels.classes[index] for index in columns.task.pair]
         raise ReportgenError(
-            f"Nothing says whether a high {quoted(use.columns[0])} means {pair}. "
-            "Name that class with --positive."
+            f"{columns.where}: nothing says which class a high {quoted(use.columns[0])} stands for.",
+            *(Advice(f"If it stands for {quoted(name)}", {"positive": name}) for name in pair),
         )
-    return owned_by(positive, "positive")
+    return _owned_by(columns, columns.task.pair[0], "positive")
+
+
+def _are_enough(columns: ScoreColumns) -> bool:
+    scores = columns.sample[0]
+    return len(scores) >= _FEW_ROWS and columns.separation(scores) is not None
+
+
+def _never_below_half(columns: ScoreColumns) -> bool:
+    """As the more likely of two classes never is."""
+    return in_unit_range(columns.raw) and not (columns.raw < 0.5 - ROUNDING).any()
+
+
+def _owned_by(columns: ScoreColumns, owner: int, reason: str) -> Reading:
+    return Reading("class", reason, in_unit_range(columns.raw), [0], [columns.task.pair[0]], owner)
 
 
 def _confidence(columns: ScoreColumns, reason: str) -> Reading:
@@ -73,20 +109,25 @@ def _confidence(columns: ScoreColumns, reason: str) -> Reading:
         raise Unusable(None, "is a confidence, which needs a prediction column. Pass --pred")
     if not probabilities and not columns.use.named:
         raise Unusable("unrelated")
-    reading = Reading("confidence", reason, probabilities, [0], [])
     if task.kind != "binary":
-        return reading
+        return Reading("confidence", reason, probabilities, [0], [])
     if not probabilities:
         raise Unusable(None, "must lie between 0 and 1, or be written with %")
-    return replace(reading, classes=[task.pair[0]])
+    return Reading("confidence", reason, True, [0], [task.pair[0]])
 
 
 def _named_class(columns: ScoreColumns) -> int | None:
     """The class that the column is named after."""
-    use, task = columns.use, columns.task
+    use, task, labels = columns.use, columns.task, columns.labels
     if use.form != "score":
         return None
-    index = columns.labels.find(use.names[0], loosely=True)
-    if index is None and not use.named and use.names != use.columns:
-        raise Unusable("classes-differ", "names no class. Pass it as --score")
+    index = labels.find(use.names[0], loosely=True)
+    names_something_else = index is None and not use.named and use.names != use.columns
+    if names_something_else and not (task.kind == "binary" and columns.has_predictions):
+        pair = [labels.classes[at] for at in task.pair] if task.kind == "binary" else []
+        raise Unusable(
+            "classes-differ",
+            "names no class",
+            *(Advice(f"If it is the score of {quoted(name)}", {"score_of": name}) for name in pair),
+        )
     return index if task.kind != "binary" or index in task.pair else None
