@@ -1,6 +1,6 @@
 """The one way from an input to a report, for the command line and the API alike."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,17 @@ from msgspec.structs import replace
 from reportgen.analysis.evaluation import evaluate_model
 from reportgen.analysis.measurement import measure_models
 from reportgen.errors import UsageError
+from reportgen.load.arguments import Arrays
 from reportgen.load.document import make_document
-from reportgen.load.formats.endings import check_source_options
 from reportgen.load.fingerprints import Fingerprints
+from reportgen.load.folders import STDIN, listing
+from reportgen.load.formats.counted import looks_like_a_matrix
+from reportgen.load.formats.endings import check_source_options
 from reportgen.load.models import distinct, named_models, names_from_columns
 from reportgen.load.plan import Plan, Shards
 from reportgen.load.planning import plan_cells, plan_matrix, plan_tables
 from reportgen.load.reading import Progress, read
 from reportgen.load.sources import as_paths, open_tables
-from reportgen.load.folders import STDIN, listing
-from reportgen.load.arguments import Arrays
-from reportgen.load.formats.counted import looks_like_a_matrix
-from reportgen.load.table import Table
 from reportgen.options.requirements import parse_requirements
 from reportgen.options.spec import Spec
 from reportgen.record.types import ClassSet, Exercise
@@ -67,7 +66,9 @@ def compare(
     requirements, inputs = parse_requirements(spec, comparing=True), _files(sources, spec)
     document = make_document(spec)
     with ExitStack() as cleanup:
-        dataset, fingerprints = _settled(_plan_models(names, sources, arrays, spec, cleanup), progress)
+        dataset, fingerprints = _settled(
+            _plan_models(names, sources, arrays, spec, cleanup), progress
+        )
         names = distinct(names or names_from_columns(dataset.description, spec))
         record = compare_models(
             dataset, measure_models(dataset, names, spec), spec, requirements, document
@@ -126,7 +127,7 @@ def _shards(data: Any, arrays: Arrays, spec: Spec, cleanup: ExitStack) -> Shards
         return Shards([SparkTable(data)])
     from reportgen.load.formats.frames import frame_table
 
-    return Shards([frame_table(data, arrays, spec)])
+    return Shards([frame_table(data, arrays.columns, bool(spec.matrix))])
 
 
 def _truth_file(spec: Spec, cleanup: ExitStack) -> Shards | None:
@@ -142,7 +143,9 @@ def _plan_one_model(data: Any, arrays: Arrays, spec: Spec, cleanup: ExitStack) -
     return plan_tables([shards], _truth_file(spec, cleanup), spec, compare=False)
 
 
-def _plan_models(names: Sequence[str], sources: Sequence[Any], arrays: Arrays, spec: Spec, cleanup: ExitStack) -> Plan:
+def _plan_models(
+    names: Sequence[str], sources: Sequence[Any], arrays: Arrays, spec: Spec, cleanup: ExitStack
+) -> Plan:
     inputs = [_shards(data, arrays, spec, cleanup) for data in sources]
     for name, data, shards in zip(names, sources, inputs, strict=False):
         if not as_paths(data):

@@ -35,4 +35,6 @@ def weigh(candidates: Iterable[Candidate[T]], question: str, *more_advice: Advic
     agree = all(best.figures is not None and rival.figures == best.figures for rival in rivals)
     if best.support > POSSIBLE and agree:
         return best.reading
-    raise ReportgenError(question, *more_advice, *(other.advice for other in equals[:_MOST_OFFERED]))
+    raise ReportgenError(
+        question, *more_advice, *(other.advice for other in equals[:_MOST_OFFERED])
+    )

@@ -19,7 +19,11 @@ def provenance(dataset: Dataset, model: int, design: Design) -> Provenance:
         sources=[],
         roles=roles,
         merges=dataset.labels.merges(),
-        notes=[note for about, note in (*dataset.description.notes, *dataset.notes) if about in (model, None)],
+        notes=[
+            note
+            for about, note in (*dataset.description.notes, *dataset.notes)
+            if about in (model, None)
+        ],
         level=design.level,
         seed=design.seed,
     )

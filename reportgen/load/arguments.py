@@ -4,6 +4,8 @@ import os
 from collections.abc import Collection, Mapping, Sized
 from typing import Any
 
+from msgspec import Struct
+
 from reportgen.errors import UsageError
 from reportgen.load.formats.array_likes import has_named_columns, is_pandas
 from reportgen.text.values import as_text
@@ -12,7 +14,13 @@ _COLUMN_OPTIONS = ("truth", "pred", "score", "confidence", "weight", "count", "i
 _PER_MODEL = ("pred", "score", "confidence")
 
 
-def take_arrays(options: dict[str, Any], data: Any) -> dict[str, Any]:
+class Arrays(Struct, frozen=True):
+    """The values that were passed in place of column names, by the names they now have."""
+
+    columns: dict[str, Any] = {}
+
+
+def take_arrays(options: dict[str, Any], data: Any) -> Arrays:
     """Put column names in place of values, and return the values by those names."""
     arrays: dict[str, Any] = {}
     value: Any
@@ -38,7 +46,7 @@ def take_arrays(options: dict[str, Any], data: Any) -> dict[str, Any]:
             hasattr(item, "__array__") and not isinstance(item, str) for item in [value, *value][:2]
         ):
             raise UsageError(f'{key}= takes column names, or arrays by name: {{"site": values}}.')
-    return arrays
+    return Arrays(arrays)
 
 
 def as_tables(models: Mapping[Any, Any], options: dict[str, Any]) -> dict[Any, Any]:

@@ -19,7 +19,12 @@ class ExtendedTable(Table):
     def __init__(self, inner: Table, constants: Mapping[str, str], members: Sequence[str]) -> None:
         self._inner, self._width = inner, len(inner.header)
         self._constants, self._added = constants, [*constants, *members]
-        self.name, self.unit, self.paths, self.reserved = inner.name, inner.unit, inner.paths, inner.reserved
+        self.name, self.unit, self.paths, self.reserved = (
+            inner.name,
+            inner.unit,
+            inner.paths,
+            inner.reserved,
+        )
 
     @cached_property
     def header(self) -> list[str]:
@@ -55,12 +60,16 @@ class ExtendedTable(Table):
         if position < self._width:
             return position
         match = _MEMBER.fullmatch(self.header[position])
-        return self._inner.positions(match[1])[0] if match and match[0] not in self._constants else 0
+        return (
+            self._inner.positions(match[1])[0] if match and match[0] not in self._constants else 0
+        )
 
     def _column(self, position: int, rows: int, lists: Sequence[Any]) -> pa.Array:
         name = self.header[position]
         if name in self._constants:
-            return pa.DictionaryArray.from_arrays(to_arrow(np.zeros(rows, np.int32)), strings([self._constants[name]]))
+            return pa.DictionaryArray.from_arrays(
+                to_arrow(np.zeros(rows, np.int32)), strings([self._constants[name]])
+            )
         steps = name.removeprefix(self._inner.header[self._origin(position)] + ".").split(".")
         return from_objects([_member(value, steps) for value in lists])
 
@@ -71,7 +80,10 @@ def extended(table: Table, constants: Mapping[str, str], asked: Iterable[str]) -
     members = [
         name
         for name in dict.fromkeys(asked)
-        if (match := _MEMBER.fullmatch(name)) and match[1] in table.header and not table.find(name) and _holds_lists(table, match[1])
+        if (match := _MEMBER.fullmatch(name))
+        and match[1] in table.header
+        and not table.find(name)
+        and _holds_lists(table, match[1])
     ]
     return ExtendedTable(table, constants, members) if constants or members else table
 

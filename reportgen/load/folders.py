@@ -44,14 +44,23 @@ def listing(path: Path) -> Listing:
     shards, skipped = [], []
     for file in files:
         *folders, name = parts = file.relative_to(path).parts
-        is_hidden, is_table = any(part[0] in "._~" and "=" not in part for part in parts), ending_of(file) in READERS
+        is_hidden, is_table = (
+            any(part[0] in "._~" and "=" not in part for part in parts),
+            ending_of(file) in READERS,
+        )
         if is_table and not is_hidden:
             pairs = (unquote(folder).partition("=") for folder in folders if "=" in folder)
-            shards.append(Shard(file, {key: "" if value == _NO_VALUE else value for key, _, value in pairs}))
+            shards.append(
+                Shard(file, {key: "" if value == _NO_VALUE else value for key, _, value in pairs})
+            )
         elif name.startswith("part-") and not is_hidden:
             refuse_unread(file)
-            raise ReportgenError(f"{file} is a part of the table, but its ending names no format. Rename it.")
-        elif name[0] not in "._~" or (is_table and not name.startswith(("._", "~$"))):  # not a marker, checksum or lock
+            raise ReportgenError(
+                f"{file} is a part of the table, but its ending names no format. Rename it."
+            )
+        elif name[0] not in "._~" or (
+            is_table and not name.startswith(("._", "~$"))
+        ):  # not a marker, checksum or lock
             skipped.append(str(file.relative_to(path)))
     if not shards:
         for file in files:
@@ -66,7 +75,9 @@ def copies(shards: Sequence[Shard]) -> Iterator[tuple[Path, Path]]:
     seen = set()
     for shard in shards:
         if shard.path.resolve() in seen:
-            raise ReportgenError(f"{shard.path} is given twice, so its rows would be counted twice.")
+            raise ReportgenError(
+                f"{shard.path} is given twice, so its rows would be counted twice."
+            )
         seen.add(shard.path.resolve())
         if shard.path.is_file():
             alike[shard.path.stat().st_size, *shard.constants.items()].append(shard.path)

@@ -3,16 +3,16 @@
 import csv
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import dropwhile
-from typing import NamedTuple
-from collections import Counter
 from pathlib import Path
+from typing import NamedTuple
 
+from reportgen.errors import ReportgenError, file_errors, quoted
 from reportgen.options.spec import Spec
 from reportgen.text.column_names import words
-from reportgen.errors import ReportgenError, file_errors, quoted
-from reportgen.text.spelling import plain, same_key, tidy
+from reportgen.text.spelling import same_key, tidy
 from reportgen.text.values import cell_text
 
 _HEADING_WORDS = {
@@ -32,13 +32,18 @@ def read_label_names(spec: Spec) -> LabelNames:
     source = spec.label_names
     if source is None:
         return LabelNames({})
-    pairs, is_list = (list(source.items()), False) if isinstance(source, dict) else _pairs(source, spec.labels)
+    pairs, is_list = (
+        (list(source.items()), False) if isinstance(source, dict) else _pairs(source, spec.labels)
+    )
     names = {same_key(tidy(key)): tidy(name) for key, name in pairs}
     if len(names) < len(pairs):
         twice = Counter(same_key(tidy(key)) for key, _ in pairs).most_common(1)[0][0]
         raise ReportgenError(f"{source}: the id {quoted(twice)} has two names. Remove one.")
     uses = Counter(name.casefold() for name in names.values())
-    distinct = {key: name if name and uses[name.casefold()] == 1 else f"{name} ({key})".strip() for key, name in names.items()}
+    distinct = {
+        key: name if name and uses[name.casefold()] == 1 else f"{name} ({key})".strip()
+        for key, name in names.items()
+    }
     return LabelNames(distinct, is_list)
 
 
@@ -84,10 +89,14 @@ def _table(lines: list[str], file: Path) -> list[tuple[str, str]]:
         if delimiter == "," and file.suffix != ".csv" and not any(numbered):
             continue
         if len(rows[0]) > 2:
-            raise ReportgenError(f"{file} has {len(rows[0])} columns. Keep just the ids and their names.")
+            raise ReportgenError(
+                f"{file} has {len(rows[0])} columns. Keep just the ids and their names."
+            )
         if numbered == [False, True]:
             rows = [row[::-1] for row in rows]
-        has_heading = not rows[0][0].strip().isdigit() if any(numbered) else any(map(_is_heading, rows[0]))
+        has_heading = (
+            not rows[0][0].strip().isdigit() if any(numbered) else any(map(_is_heading, rows[0]))
+        )
         return [(key, name) for key, name in (rows[1:] if has_heading else rows)]
     return []
 
@@ -96,7 +105,9 @@ def _numbered(lines: list[str]) -> list[tuple[str, str]]:
     """Lines such as "0 cat" or "0: cat", whose numbers count up as ids do."""
     matches = [_NUMBERED.fullmatch(line.strip()) for line in lines if not _is_remark(line)]
     pairs = [(match[1], match[2].strip("'\",")) for match in matches if match]
-    return pairs if len(pairs) == len(matches) > 1 and min(int(key) for key, _ in pairs) <= 1 else []
+    return (
+        pairs if len(pairs) == len(matches) > 1 and min(int(key) for key, _ in pairs) <= 1 else []
+    )
 
 
 def _json_pairs(file: Path, text: str) -> list[tuple[str, str]]:

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from reportgen.load.table import Table
 from reportgen.options.spec import Spec
-from reportgen.record.types import Groups
 from reportgen.tally.columns import Columns
 from reportgen.tally.description import Description
 from reportgen.tally.roles import Use

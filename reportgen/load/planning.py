@@ -4,17 +4,16 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from reportgen.errors import ReportgenError, UsageError
-from reportgen.load.columns.roles import model_uses, truth_use
+from reportgen.errors import UsageError
 from reportgen.load.columns.counts import find_count
 from reportgen.load.columns.glance import glances
 from reportgen.load.columns.named import ModelColumns
+from reportgen.load.columns.roles import model_uses, truth_use
 from reportgen.load.columns.slices import slice_parts
-from reportgen.load.shard_checks import check_shards
-from reportgen.text.values import as_text
 from reportgen.load.formats import counted
 from reportgen.load.label_names import read_label_names
 from reportgen.load.plan import Part, Plan, Shards
+from reportgen.load.shard_checks import check_shards
 from reportgen.options.spec import OPTIONS, Spec, flag_of, for_model
 from reportgen.record.types import Note, Pairing
 from reportgen.tally.columns import Columns
@@ -22,6 +21,7 @@ from reportgen.tally.description import Description
 from reportgen.tally.roles import COUNT, IMAGE, TRUTH, WEIGHT, Role, Use
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
+from reportgen.text.values import as_text
 
 _SKIPPED_NAMED = 20
 
@@ -33,12 +33,17 @@ def plan_cells(spec: Spec) -> Plan:
     positive = spec.positive if spec.positive in labels else labels[0]
     rows = counted.from_cells(spec.cells, labels, positive or "")
     description = Description({TRUTH: "--cells"}, label_names=read_label_names(spec).by_id)
-    return Plan(spec.with_options(labels=labels, positive=spec.positive or positive), description, [], rows)
+    return Plan(
+        spec.with_options(labels=labels, positive=spec.positive or positive), description, [], rows
+    )
 
 
 def plan_matrix(shards: Shards, spec: Spec) -> Plan:
     _refuse_columns(spec, "--matrix")
-    matrices, part = [counted.from_matrix(table, spec) for table in shards.tables], Part(shards.tables, [])
+    matrices, part = (
+        [counted.from_matrix(table, spec) for table in shards.tables],
+        Part(shards.tables, []),
+    )
     description = Description(
         {TRUTH: part.name},
         class_order=tuple(matrices[0].classes),
@@ -49,7 +54,9 @@ def plan_matrix(shards: Shards, spec: Spec) -> Plan:
     return Plan(spec, description, [part], Columns.concat([matrix.rows for matrix in matrices]))
 
 
-def plan_tables(inputs: Sequence[Shards], truth_file: Shards | None, spec: Spec, compare: bool) -> Plan:
+def plan_tables(
+    inputs: Sequence[Shards], truth_file: Shards | None, spec: Spec, compare: bool
+) -> Plan:
     """`inputs` has the shards of each model's table, or of one table that holds every model."""
     models = _model_columns(spec, inputs, compare)
     truth_parts = [Part(truth_file.tables, [])] if truth_file else []
@@ -58,15 +65,21 @@ def plan_tables(inputs: Sequence[Shards], truth_file: Shards | None, spec: Spec,
     notes = _skipped(truth_file, None) if truth_file else []
 
     for index, part in enumerate(truth_parts or model_parts):
-        part.uses.append(truth_use(part.tables[0], ModelColumns() if truth_file else models[index], spec, index))
+        part.uses.append(
+            truth_use(part.tables[0], ModelColumns() if truth_file else models[index], spec, index)
+        )
     first, truth = parts[0].tables[0], parts[0].uses[0]
     (classes,) = glances(first, truth.columns[:1])
     for index, named in enumerate(models):
         part = model_parts[index % len(model_parts)]
         own_truth = truth if truth_file else part.uses[0]
-        uses, own_notes = model_uses(part.tables[0], named, index, own_truth, classes, spec, len(models))
+        uses, own_notes = model_uses(
+            part.tables[0], named, index, own_truth, classes, spec, len(models)
+        )
         part.uses.extend(uses)
-        notes += [(index, note) for note in own_notes] + _skipped(inputs[index % len(inputs)], index)
+        notes += [(index, note) for note in own_notes] + _skipped(
+            inputs[index % len(inputs)], index
+        )
     for use in _named_uses(spec) + _found_count(parts, spec):
         _add(parts, use)
     slices, pairing = _add_slices(parts, spec), _add_ids(parts, spec)
@@ -92,7 +105,10 @@ def plan_tables(inputs: Sequence[Shards], truth_file: Shards | None, spec: Spec,
 
 
 def _skipped(shards: Shards, model: int | None) -> list[tuple[int | None, Note]]:
-    values = {"names": list(map(as_text, shards.skipped[:_SKIPPED_NAMED])), "files": len(shards.skipped)}
+    values = {
+        "names": list(map(as_text, shards.skipped[:_SKIPPED_NAMED])),
+        "files": len(shards.skipped),
+    }
     return [(model, Note("skipped-files", values))] if shards.skipped else []
 
 
@@ -108,10 +124,11 @@ def _found_count(parts: Sequence[Part], spec: Spec) -> list[Use]:
 
 def _refuse_columns(spec: Spec, source: str) -> None:
     for name, option in OPTIONS.items():
-        if (option.group == "Columns" or name == "truth_file") and getattr(spec, name) not in (None, ()):
+        if (option.group == "Columns" or name == "truth_file") and getattr(spec, name) not in (
+            None,
+            (),
+        ):
             raise UsageError(f"{flag_of(name)} needs a table of rows, which {source} is not.")
-
-
 
 
 def _model_columns(spec: Spec, inputs: Sequence[Shards], compare: bool) -> list[ModelColumns]:
@@ -143,7 +160,10 @@ def _model_columns(spec: Spec, inputs: Sequence[Shards], compare: bool) -> list[
 
 
 def _named_uses(spec: Spec) -> list[Use]:
-    amounts = ((WEIGHT, spec.weight), (COUNT, None if (spec.count or "").lower() == "none" else spec.count))
+    amounts = (
+        (WEIGHT, spec.weight),
+        (COUNT, None if (spec.count or "").lower() == "none" else spec.count),
+    )
     uses = [Use(role, (column,), "amount", named=True) for role, column in amounts if column]
     if spec.image:
         uses.append(Use(IMAGE, (spec.image,)))

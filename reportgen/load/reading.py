@@ -64,7 +64,9 @@ def _batches(plan: Plan) -> tuple[Iterable[Columns], int]:
     if plan.description.pairing == "id":
         joined, unmatched = join_by_id(files, gaps_allowed=plan.spec.truth_file is not None)
         return [joined], unmatched
-    return join_by_position(files, {role: use.columns[0] for role, use in plan.description.uses.items()}), 0
+    return join_by_position(
+        files, {role: use.columns[0] for role, use in plan.description.uses.items()}
+    ), 0
 
 
 def _share_read(plan: Plan) -> float:

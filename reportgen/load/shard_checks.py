@@ -51,7 +51,11 @@ def _check_different_rows(part: Part, spec: Spec) -> None:
         for at, table in enumerate(part.tables):
             names = [table.find(column), table.find(str(truth))]
             columns = glances(table, [name for name in names if name is not None])
-            own = dict(zip(columns[0].keys, columns[1].keys, strict=False)) if len(columns) == 2 else {}
+            own = (
+                dict(zip(columns[0].keys, columns[1].keys, strict=False))
+                if len(columns) == 2
+                else {}
+            )
             truths_by_shard.append(own)
             earlier = Counter(first_seen_in.setdefault(key, at) for key in own)
             for other in earlier.keys() - {at}:

@@ -10,14 +10,14 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from reportgen.errors import ReportgenError, did_you_mean, file_errors
+from reportgen.errors import ReportgenError, file_errors
+from reportgen.load.extended import extended
+from reportgen.load.folders import STDIN, copies, listing
+from reportgen.load.formats.endings import DELIMITED, JSON_LINES, READERS, ending_of, refuse_unread
 from reportgen.load.formats.files import UNPACKERS, FileTable
 from reportgen.load.formats.header import header_rank
-from reportgen.load.extended import extended
-from reportgen.load.table import Table
 from reportgen.load.plan import Shards
-from reportgen.load.folders import STDIN, listing, copies
-from reportgen.load.formats.endings import DELIMITED, JSON_LINES, READERS, ending_of, refuse_unread
+from reportgen.load.table import Table
 from reportgen.options.spec import Spec
 
 _ENDING_BY_FIRST_BYTES = {
@@ -47,20 +47,24 @@ def open_tables(paths: Sequence[Path], spec: Spec, cleanup: ExitStack) -> Shards
     for shard in shards:
         table = _open(shard.path, spec, cleanup)
         table.paths = list(map(str, paths))
-        tables[shard.path] = table if spec.matrix else extended(table, shard.constants, spec.columns_named())
+        tables[shard.path] = (
+            table if spec.matrix else extended(table, shard.constants, spec.columns_named())
+        )
     for first, second in twins:
         if _has_rows(tables[first]):
-            raise ReportgenError(f"{first} and {second} are identical, so their rows would be counted twice. Remove one.")
+            raise ReportgenError(
+                f"{first} and {second} are identical, so their rows would be counted twice. Remove one."
+            )
     ordered = list(tables.values())
     if len(ordered) > 1:  # roles are found from the first, so that must have rows
-        ordered.insert(0, ordered.pop(next((at for at, table in enumerate(ordered) if _has_rows(table)), 0)))
+        ordered.insert(
+            0, ordered.pop(next((at for at, table in enumerate(ordered) if _has_rows(table)), 0))
+        )
     return Shards(ordered, [name for own in listings for name in own.skipped])
 
 
 def _has_rows(table: Table) -> bool:
     return bool(table.peek([0])[0])
-
-
 
 
 def bare_name(path: Path) -> str:
@@ -70,8 +74,6 @@ def bare_name(path: Path) -> str:
     name = Path(path.absolute().name or "data")
     name = Path(name.stem) if name.suffix.lower() in UNPACKERS else name
     return name.stem if name.suffix.lower() in READERS else name.name
-
-
 
 
 def _open(path: Path, spec: Spec, cleanup: ExitStack) -> FileTable:

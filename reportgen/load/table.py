@@ -11,8 +11,8 @@ from msgspec import Struct
 from reportgen.arrow import strings
 from reportgen.errors import Advice, ReportgenError, did_you_mean, listed, quoted
 from reportgen.load.vectors import dense_vectors, is_spark_vector
-from reportgen.text import column_names as usual
 from reportgen.record.types import Groups, Source
+from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
 from reportgen.text.values import cell_text
 
@@ -89,7 +89,6 @@ class Table(ABC):
             raise self.fault(f"no column {quoted(column)} for {option}.{hint} {self.contents()}")
         return name
 
-
     def positions(self, column: str) -> list[int]:
         return self._positions[column]
 
@@ -101,7 +100,9 @@ class Table(ABC):
         likeliest = sorted(names, key=lambda name: not usual.words(name) & usual.ROLE_WORDS)
         return f"The likeliest columns are {listed(likeliest, _LISTED)}."
 
-    def fault(self, message: str, place: int | None = None, *, advice: Iterable[Advice] = ()) -> ReportgenError:
+    def fault(
+        self, message: str, place: int | None = None, *, advice: Iterable[Advice] = ()
+    ) -> ReportgenError:
         where = "" if place is None else f", {self.unit} {place}"
         return ReportgenError(f"{self.name}{where}: {message}", *advice)
 

@@ -14,7 +14,9 @@ def is_spark_vector(kind: pa.DataType) -> bool:
 
 
 def dense_vectors(vectors: pa.Array) -> pa.Array:
-    size, indices, values = (pc.struct_field(vectors, name) for name in ("size", "indices", "values"))
+    size, indices, values = (
+        pc.struct_field(vectors, name) for name in ("size", "indices", "values")
+    )
     if indices.null_count == len(indices):
         return values
     given, is_sparse = to_numpy(pc.list_value_length(values)), to_numpy(indices.is_valid())
@@ -22,5 +24,7 @@ def dense_vectors(vectors: pa.Array) -> pa.Array:
     place = np.arange(given.sum()) - np.repeat(np.cumsum(given) - given, given)
     place[np.repeat(is_sparse, given)] = to_numpy(pc.list_flatten(indices))
     dense = np.zeros(lengths.sum())
-    dense[place + np.repeat(np.cumsum(lengths) - lengths, given)] = to_numpy(pc.list_flatten(values))
+    dense[place + np.repeat(np.cumsum(lengths) - lengths, given)] = to_numpy(
+        pc.list_flatten(values)
+    )
     return lists(lengths, to_arrow(dense))

@@ -47,7 +47,10 @@ class Margins(Outcomes):
         self.tp, self.fp, self.fn, blank = (
             self._by_class(cells.entries[outcome]) for outcome in ("tp", "fp", "fn", "blank")
         )
-        self.total, self.unanswered = weights.sum(-1), weights[..., cells.pred == self.task.no_answer].sum(-1)
+        self.total, self.unanswered = (
+            weights.sum(-1),
+            weights[..., cells.pred == self.task.no_answer].sum(-1),
+        )
         total, unanswered = self.total[..., None], self.unanswered[..., None]
         self.negatives = self._rest(total - self.support)
         self.tn = self._rest(self.negatives - self.fp - (unanswered - blank))

@@ -37,11 +37,9 @@ def _read_options(options: Mapping[str, object]) -> dict[str, Any]:
         try:
             checked[name] = OPTIONS[name].read(value)
         except (ValueError, TypeError) as error:
-            wanted = error if isinstance(error, ValueError) else 'of another type'
+            wanted = error if isinstance(error, ValueError) else "of another type"
             shown = ", ".join(map(str, value)) if isinstance(value, list) else value
-            raise UsageError(
-                f"{flag_of(name)} must be {wanted}, not {quoted(shown)}."
-            ) from None
+            raise UsageError(f"{flag_of(name)} must be {wanted}, not {quoted(shown)}.") from None
     return checked
 
 

@@ -83,7 +83,11 @@ class Spec:
     confidence: tuple[str, ...] = _columns("The score of whichever class was predicted.")
     score_of: str | None = _option("Columns", "CLASS", "The class that a single score is for.")
     logits: bool | None = _option(
-        "Columns", "", "Whether the scores are logits, or are to be ranked as written.", read=read.flag, flags=("--logits/--no-logits",)
+        "Columns",
+        "",
+        "Whether the scores are logits, or are to be ranked as written.",
+        read=read.flag,
+        flags=("--logits/--no-logits",),
     )
     weight: str | None = _column("How much each row counts.")
     count: str | None = _column("How many samples each row stands for, or none.")
@@ -125,7 +129,9 @@ class Spec:
     ordinal: bool = _flag("Classes", "The classes are ordered grades.")
     multilabel: str | None = _option("Classes", "SEP", "Cells hold sets of labels split by SEP.")
 
-    truth_file: Path | None = _path("Source", "FILE", "Take the truth from this file, by --id or else by position.")
+    truth_file: Path | None = _path(
+        "Source", "FILE", "Take the truth from this file, by --id or else by position."
+    )
     matrix: Literal["truth-rows", "predicted-rows"] | None = _choice(
         "Source",
         ("truth-rows", "predicted-rows"),
@@ -261,7 +267,14 @@ class Spec:
 
     def columns_named(self) -> list[str]:
         single = (self.truth, self.weight, self.count, self.id, self.image)
-        return [*filter(None, single), *self.pred, *self.score, *self.confidence, *self.slices, *self.show]
+        return [
+            *filter(None, single),
+            *self.pred,
+            *self.score,
+            *self.confidence,
+            *self.slices,
+            *self.show,
+        ]
 
     def files_read(self) -> list[Path]:
         named = (self.truth_file, self.label_names, self.notes, self.logo, self.config)

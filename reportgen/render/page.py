@@ -86,7 +86,7 @@ class Page:
         if self.run.subject.versus:
             raise ReportgenError(
                 "The teaching layouts are about one model, and this is a comparison.",
-                Advice("To review it instead", {"layout": "review"})
+                Advice("To review it instead", {"layout": "review"}),
             )
         return self._views.lesson
 

@@ -12,14 +12,14 @@ from reportgen.errors import ReportgenError, quoted
 from reportgen.metrics.task import LabelSets
 from reportgen.options.spec import Spec
 from reportgen.record.types import Note, Rows
+from reportgen.settle import fillers
 from reportgen.settle.coding import SpelledColumn, number_sets
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.label_checks import check_not_sets, check_some_label_shared, check_vocabulary
 from reportgen.settle.labels import BLANK, FREE_TEXT, IGNORED, OUTSIDE, Labels
 from reportgen.settle.observations import Observations
-from reportgen.settle.task import choose_task
-from reportgen.settle import fillers
 from reportgen.settle.scores.scale import sum_to_one
+from reportgen.settle.task import choose_task
 from reportgen.tally.columns import ABSENT, SET_SEPARATOR, Columns
 from reportgen.tally.counts import Counts
 from reportgen.tally.description import Description
@@ -40,8 +40,14 @@ def settle_classes(
     if spec.ordinal and description.class_order and not spec.labels:
         spec = spec.with_options(labels=description.class_order)
     is_sets = _is_multilabel(counts, description, spec)
-    is_total, is_padding = fillers.totals(cells, description.shards), fillers.padding(cells, spec.labels)
-    spelled = {role: SpelledColumn(text, samples, is_sets) for role, text in cells.texts_of("truth", "pred").items()}
+    is_total, is_padding = (
+        fillers.totals(cells, description.shards),
+        fillers.padding(cells, spec.labels),
+    )
+    spelled = {
+        role: SpelledColumn(text, samples, is_sets)
+        for role, text in cells.texts_of("truth", "pred").items()
+    }
     unused = fillers.only_in(cells, is_total | is_padding)
     labels, class_of = _settle_labels(spelled, unused, description, spec, also_predicted)
     if not is_sets:
@@ -63,7 +69,9 @@ def settle_classes(
         if is_sets:
             check_some_label_shared(labels, class_of[role], description.input_name(role))
         elif not is_replaced:
-            check_vocabulary(labels, numbers[TRUTH], pred, samples[used], list(answers), description, role)
+            check_vocabulary(
+                labels, numbers[TRUTH], pred, samples[used], list(answers), description, role
+            )
         notes += [(role.number, note) for note in _invalid_answers(answers, class_of[role])]
         numbers[role] = np.where(pred < 0, len(labels.classes), pred)
     slices = {role: text.take(used) for role, text in cells.texts_of("slice").items()}
@@ -105,7 +113,11 @@ def _rows(in_each_cell: Array, truth: Array, unmatched: int) -> Rows:
 
 
 def _settle_labels(
-    spelled: _Spelled, unused: dict[Role, set[str]], description: Description, spec: Spec, also_predicted: tuple[str, ...]
+    spelled: _Spelled,
+    unused: dict[Role, set[str]],
+    description: Description,
+    spec: Spec,
+    also_predicted: tuple[str, ...],
 ) -> tuple[Labels, _ClassOf]:
     """`unused` has the spellings that no sample has."""
     preds, truths = ([role for role in spelled if role.kind == kind] for kind in ("pred", "truth"))
@@ -121,8 +133,12 @@ def _settle_labels(
         raise ReportgenError(
             f"{description.input_name()}: no row has a true label. Choose the column with --truth."
         )
-    class_of = dict.fromkeys(truths, labels.truth) | dict(zip(preds, labels.predictions, strict=True))
-    return labels, {role: dict.fromkeys(unused.get(role, ()), BLANK) | class_of[role] for role in spelled}
+    class_of = dict.fromkeys(truths, labels.truth) | dict(
+        zip(preds, labels.predictions, strict=True)
+    )
+    return labels, {
+        role: dict.fromkeys(unused.get(role, ()), BLANK) | class_of[role] for role in spelled
+    }
 
 
 def _is_multilabel(counts: Counts, description: Description, spec: Spec) -> bool:
@@ -154,7 +170,9 @@ def _codes(
     ]
     sets, codes = number_sets(labels, members)
     for column, code in zip(spelled.values(), codes, strict=True):
-        code[to_numpy(pc.equal(column.coded.spellings, strings([ABSENT])[0]))] = len(labels.classes) + 1
+        code[to_numpy(pc.equal(column.coded.spellings, strings([ABSENT])[0]))] = (
+            len(labels.classes) + 1
+        )
     return sets, {
         role: code[spelled[role].coded.codes] for role, code in zip(spelled, codes, strict=True)
     }

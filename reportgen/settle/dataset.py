@@ -40,7 +40,10 @@ class Dataset(Struct, frozen=True):
             pair = [classes[at] for at in task.pair]
             raise ReportgenError(
                 f"{option} depends on which class is positive, and nothing says which that is.",
-                *(Advice(f"If the model looks for {quoted(name)}", {"positive": name}) for name in pair),
+                *(
+                    Advice(f"If the model looks for {quoted(name)}", {"positive": name})
+                    for name in pair
+                ),
             )
 
     def picture_paths(self) -> dict[int, str]:

@@ -13,14 +13,17 @@ PADDING = "-100"  # what PyTorch's losses ignore
 def totals(cells: Columns, shards: int) -> Array:
     """Which cells hold a "Total" row. One that got a real prediction is a sample."""
     truth, columns = cells.texts[TRUTH], cells.texts_of("truth", "pred")
-    predicted = {word for text in cells.texts_of("pred").values() for word in text.spellings.to_pylist()}
+    predicted = {
+        word for text in cells.texts_of("pred").values() for word in text.spellings.to_pylist()
+    }
     is_word = [
         word.strip(" :").casefold() in TOTAL_WORDS and word not in predicted
         for word in truth.spellings.to_pylist()
     ]
     marked = np.array(is_word)[truth.codes]
     if 0 < cells.numbers[ROWS][marked].sum() <= shards and all(
-        (_spellings(text, marked) - {""}).isdisjoint(_spellings(text, ~marked)) for text in columns.values()
+        (_spellings(text, marked) - {""}).isdisjoint(_spellings(text, ~marked))
+        for text in columns.values()
     ):
         return np.asarray(marked)
     return np.zeros(len(cells), bool)
@@ -33,7 +36,9 @@ def padding(cells: Columns, declared: tuple[str, ...]) -> Array:
     marked = np.array([key == PADDING for key in keys])[truth.codes]
     if not marked.any() or PADDING in declared:
         return np.zeros(len(cells), bool)
-    answers = {answer for text in cells.texts_of("pred").values() for answer in _spellings(text, ~marked)}
+    answers = {
+        answer for text in cells.texts_of("pred").values() for answer in _spellings(text, ~marked)
+    }
     are_class_numbers = all(key.isdigit() for key in keys if key not in ("", PADDING))
     is_predicted = any(same_key(tidy(answer)) == PADDING for answer in answers)
     return np.asarray(marked & (are_class_numbers and not is_predicted))
@@ -44,7 +49,9 @@ def only_in(cells: Columns, marked: Array) -> dict[Role, set[str]]:
     if not marked.any():
         return {}
     columns = cells.texts_of("truth", "pred")
-    return {role: _spellings(text, marked) - _spellings(text, ~marked) for role, text in columns.items()}
+    return {
+        role: _spellings(text, marked) - _spellings(text, ~marked) for role, text in columns.items()
+    }
 
 
 def _spellings(text: Coded, chosen: Array) -> set[str]:

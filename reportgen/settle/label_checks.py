@@ -13,7 +13,13 @@ _ALWAYS_CLASSES = ({"0", "1"}, {"true", "false"}, {"yes", "no"})
 
 
 def check_vocabulary(
-    labels: Labels, truth: Array, pred: Array, n: Array, spelled: list[str], description: Description, role: Role
+    labels: Labels,
+    truth: Array,
+    pred: Array,
+    n: Array,
+    spelled: list[str],
+    description: Description,
+    role: Role,
 ) -> None:
     """`truth`, `pred` and `n` describe cells; `spelled` is the predictions as they were written."""
     where, answered = description.input_name(role), (pred >= 0) & (n > 0)
@@ -54,7 +60,11 @@ def _check_codings(true: set[float], predicted: set[float], where: str, column: 
     raise ReportgenError(
         f"{where}: the truth is {low} or 1, but the predictions are {stray} or 1. "
         "Those are two codings, and they could match either way round.",
-        *(Advice(case, {"score": column, "score_of": owner}) for case, owner in meanings.items() if column),
+        *(
+            Advice(case, {"score": column, "score_of": owner})
+            for case, owner in meanings.items()
+            if column
+        ),
         Advice(f"If {stray} means that there is no answer", {"labels": f"1,{low}"}),
     )
 
@@ -71,7 +81,10 @@ def _check_shift(truth: Array, pred: Array, n: Array, where: str) -> None:
                 f"{where}: the truth runs from {truth.min():.0f} to {truth.max():.0f} but the "
                 f"predictions from {pred.min():.0f} to {pred.max():.0f}, which looks off by one. "
                 "If it is, renumber one side.",
-                Advice("If it is right as it stands", {"labels": ",".join(f"{value:.0f}" for value in np.union1d(truth, pred))}),
+                Advice(
+                    "If it is right as it stands",
+                    {"labels": ",".join(f"{value:.0f}" for value in np.union1d(truth, pred))},
+                ),
             )
 
 

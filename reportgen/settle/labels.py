@@ -5,13 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from reportgen.settle.names_list import check_names_fit
 
 from reportgen.errors import Advice, ReportgenError, did_you_mean, listed, quoted
 from reportgen.options.spec import Spec
 from reportgen.record.types import Merge
 from reportgen.settle.answers import free_text, without_shared_prefix
-from reportgen.text.spelling import unwrapped
+from reportgen.settle.names_list import check_names_fit
 from reportgen.tally.description import Description
 from reportgen.text.spelling import (
     alike_key,
@@ -21,6 +20,7 @@ from reportgen.text.spelling import (
     plain,
     same_key,
     tidy,
+    unwrapped,
 )
 
 BLANK, IGNORED, OUTSIDE, FREE_TEXT = -1, -2, -3, -4
@@ -151,7 +151,8 @@ class Labels:
             if match is None:
                 raise ReportgenError(
                     f"{self._where}: the truth holds {quoted(spelling)}, which is not in --labels."
-                    f"{did_you_mean(spelling, self._spec.labels)} If it is a class, add it.", Advice("To leave its rows out", {"ignore_label": spelling})
+                    f"{did_you_mean(spelling, self._spec.labels)} If it is a class, add it.",
+                    Advice("To leave its rows out", {"ignore_label": spelling}),
                 )
             keys[spelling] = match
         return keys
@@ -170,7 +171,8 @@ class Labels:
                 raise ReportgenError(
                     f"{self._where}: the truth holds both "
                     f"{' and '.join(map(quoted, twins.values()))}.",
-Advice("If they are one class", {"case": "ignore"}), Advice("If they are two", {"case": "sensitive"})
+                    Advice("If they are one class", {"case": "ignore"}),
+                    Advice("If they are two", {"case": "sensitive"}),
                 )
             keys[spelling] = first = next(iter(twins))
             self._shown[first] = twins[first]

@@ -1,12 +1,9 @@
 """Guard against a list of class names whose first line is a heading."""
 
-import csv
-import io
 from collections.abc import Iterable, Mapping
 
 from reportgen.errors import Advice, ReportgenError, quoted
 from reportgen.options.values import joined_names
-from reportgen.rivals import POSSIBLE, Candidate, weigh
 from reportgen.text.spelling import same_key, tidy
 
 _MOST_TO_PASTE = 30
@@ -15,7 +12,9 @@ _MOST_TO_PASTE = 30
 def check_names_fit(names: Mapping[str, str], spellings: Iterable[str], where: str) -> None:
     """If the data use every id but the last, the list fits as well without its first line."""
     *all_but_last, _ = names
-    used = {same_key(tidy(spelling)).removeprefix("LABEL_") for spelling in spellings} & names.keys()
+    used = {
+        same_key(tidy(spelling)).removeprefix("LABEL_") for spelling in spellings
+    } & names.keys()
     if len(all_but_last) < 2 or used != set(all_but_last):
         return
     first, *rest = every = list(names.values())
@@ -27,4 +26,6 @@ def check_names_fit(names: Mapping[str, str], spellings: Iterable[str], where: s
     readings = {"If it is a heading": rest, "If it is a class": every}
     if len(every) > _MOST_TO_PASTE:
         raise ReportgenError(question)
-    raise ReportgenError(question, *(Advice(case, {"labels": joined_names(own)}) for case, own in readings.items()))
+    raise ReportgenError(
+        question, *(Advice(case, {"labels": joined_names(own)}) for case, own in readings.items())
+    )

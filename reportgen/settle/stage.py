@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from reportgen.errors import ReportgenError
 from reportgen.options.spec import Spec, for_model
 from reportgen.settle.classes import settle_classes
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.scores.meaning import unseen_winners, with_reading
 from reportgen.settle.scores.predictions import as_hard_labels, with_predictions
-from reportgen.errors import ReportgenError
 from reportgen.settle.slices import subsets
 from reportgen.tally.counts import Counts
 from reportgen.tally.description import Description
@@ -40,4 +40,6 @@ def _thresholds(dataset: Dataset, spec: Spec) -> list[float | None]:
 def _check_score_options(dataset: Dataset, spec: Spec) -> None:
     for option, value in (("--logits", spec.logits), ("--score-of", spec.score_of)):
         if value is not None and not dataset.whole.readings:
-            raise ReportgenError(f"{option} is about scores, and there are none. Name them with --score.")
+            raise ReportgenError(
+                f"{option} is about scores, and there are none. Name them with --score."
+            )

@@ -6,7 +6,6 @@ from reportgen.errors import Advice, ReportgenError, quoted
 from reportgen.tally.columns import SET_SEPARATOR
 from reportgen.tally.counts import Counts
 from reportgen.tally.description import Description
-
 from reportgen.tally.roles import COUNT, ROWS
 
 CLASSES = 50_000
@@ -43,4 +42,6 @@ def check_distinct_values(description: Description, counts: Counts) -> None:
         if role.kind == "slice":
             bands = Advice("For numbers, give bands such as", {"slices": f"{column}:10,20,30"})
             raise ReportgenError(problem, bands)
-        raise ReportgenError(f"{problem} Is it an id or a text? Choose the column with --{role.kind}.")
+        raise ReportgenError(
+            f"{problem} Is it an id or a text? Choose the column with --{role.kind}."
+        )

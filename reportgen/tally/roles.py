@@ -9,7 +9,9 @@ DerivedKind = Literal["cell", "row", "rows", "confidence", "top-class"]
 Kind = ReadKind | DerivedKind
 
 SetForm = Literal["separated", "list", "vector", "flags"]
-ScoreForm = Literal["score", "confidence", "class-scores", "bare-class-scores", "score-list", "labelled-scores"]
+ScoreForm = Literal[
+    "score", "confidence", "class-scores", "bare-class-scores", "score-list", "labelled-scores"
+]
 Form = Literal["text", "bands", "amount"] | SetForm | ScoreForm
 
 

@@ -38,16 +38,41 @@ COUNT = frozenset(["count", "counts", "n", "freq", "frequency"])
 ROW_NUMBER = frozenset(["", "unnamed:0", "index", "x"])
 
 # Words that hint at a role from anywhere in a name, as in rf_predicted_outcome.
-TRUTH_WORDS = frozenset(["true", "truth", "actual", "gold", "gt", "ground", "observed", "reference", "expected", "real"])
+TRUTH_WORDS = frozenset(
+    ["true", "truth", "actual", "gold", "gt", "ground", "observed", "reference", "expected", "real"]
+)
 LABEL_WORDS = frozenset(["label", "labels", "target", "targets", "y", "outcome", "obs"])
-PRED_WORDS = frozenset(["pred", "preds", "predict", "predicted", "prediction", "predictions", "scored", "detected", "yhat", "hat"])
+PRED_WORDS = frozenset(
+    [
+        "pred",
+        "preds",
+        "predict",
+        "predicted",
+        "prediction",
+        "predictions",
+        "scored",
+        "detected",
+        "yhat",
+        "hat",
+    ]
+)
 LOGIT_WORDS = frozenset(["logit", "logits", "logprob", "logprobs"])
-PROBABILITY_WORDS = LOGIT_WORDS | {"prob", "probs", "proba", "probas", "probability", "probabilities"}
+PROBABILITY_WORDS = LOGIT_WORDS | {
+    "prob",
+    "probs",
+    "proba",
+    "probas",
+    "probability",
+    "probabilities",
+}
 SCORE_WORDS = PROBABILITY_WORDS | {"score", "scores", "confidence", "conf"}
 ROLE_WORDS = TRUTH_WORDS | LABEL_WORDS | PRED_WORDS | SCORE_WORDS | {"class"}
 # Columns that can hold the same values as a class does, and are none.
 BOOKKEEPING_WORDS = frozenset(
-    [*("correct", "match", "error", "wrong", "positive", "negative", "tp", "fp", "fn", "tn"), *("fold", "split", "seed", "epoch", "run", "batch", "cluster", "rank", "count")]
+    [
+        *("correct", "match", "error", "wrong", "positive", "negative", "tp", "fp", "fn", "tn"),
+        *("fold", "split", "seed", "epoch", "run", "batch", "cluster", "rank", "count"),
+    ]
 )
 
 _SCORE_WORD = "probabilities|probability|probas?|probs?|logits?|logprobs?|scores?"
@@ -56,7 +81,9 @@ _CLASS_SCORE = re.compile(
     r"(?:[\s._:]+(?:class[\s._]*(?=\d+$))?(.+)|\((.+)\)|(\d+))",
     re.IGNORECASE,
 )
-_CLASS_THEN_SCORE = re.compile(rf"(?:class[\s._]*(?=\d))?(.+?)[\s._]+({_SCORE_WORD}|confidence)", re.IGNORECASE)
+_CLASS_THEN_SCORE = re.compile(
+    rf"(?:class[\s._]*(?=\d))?(.+?)[\s._]+({_SCORE_WORD}|confidence)", re.IGNORECASE
+)
 _LABEL_FLAG = re.compile(r"(true|pred|score)[\s._]+(.+)", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 

@@ -8,7 +8,10 @@ from decimal import Decimal
 from reportgen.text.numbers import DECIMAL
 
 NOT_AVAILABLE = frozenset(
-    [*("na", "n/a", "<na>", "nan", "none", "null", "\\n", "?"), *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!")]
+    [
+        *("na", "n/a", "<na>", "nan", "none", "null", "\\n", "?"),
+        *("#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"),
+    ]
 )
 TOTAL_WORDS = frozenset(["total", "totals", "grand total", "sum", "σ", "∑"])
 _WHOLE = re.compile(r"([+-]?)(0|[1-9]\d*)(?:\.0*|,0{1,2})?", re.ASCII)

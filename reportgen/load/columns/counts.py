@@ -23,9 +23,13 @@ def find_count(table: Table, truth: str, pred: str, taken: Collection[str | None
         others = [other for other in others if not _adds_nothing(other, count)]
         repeat_their_values = all(len(set(other.keys)) < len(other.keys) for other in others)
         if repeat_their_values and _never_repeat([*labels, *others]):
-            advice = Advice(f"If each row stands for {quoted(count.name)} samples", {"count": count.name})
+            advice = Advice(
+                f"If each row stands for {quoted(count.name)} samples", {"count": count.name}
+            )
             candidates.append(Candidate(count.name, POSSIBLE if others else POSSIBLE + 1, advice))
-    question = f"{table.name}: no combination of values repeats, so the table may be counted already."
+    question = (
+        f"{table.name}: no combination of values repeats, so the table may be counted already."
+    )
     return weigh(candidates, question, Advice("If each row is one sample", {"count": "none"}))
 
 
@@ -41,7 +45,9 @@ def _adds_nothing(column: Glance, count: Glance) -> bool:
     if not column.holds_scores or len(column.values) != len(count.values):
         return False
     shares, counts = np.array(rough_values(column.values)), np.array(rough_values(count.values))
-    return shares.shape == counts.shape and np.allclose(shares * counts.sum(), counts * shares.sum(), atol=0.01 * shares.sum() * counts.sum())
+    return shares.shape == counts.shape and np.allclose(
+        shares * counts.sum(), counts * shares.sum(), atol=0.01 * shares.sum() * counts.sum()
+    )
 
 
 def _never_repeat(columns: list[Glance]) -> bool:

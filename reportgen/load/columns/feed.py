@@ -81,7 +81,9 @@ class _Feed:
         if use.form == "flags":
             return cells.flagged_sets(np.stack(values), use.names)
         return (
-            np.stack(values) if use.role.kind == "score" and not use.has_scores_in_each_cell else values[0]
+            np.stack(values)
+            if use.role.kind == "score" and not use.has_scores_in_each_cell
+            else values[0]
         )
 
     def _column(self, column: pa.Array, use: Use) -> Coded | Array:
@@ -124,7 +126,9 @@ def _label(column: pa.Array, kind: Kind) -> Coded:
     text = cells.coded(column)
     too_long = to_numpy(pc.utf8_length(text.spellings)) > limits.LABEL_CHARACTERS
     if too_long.any() and kind == "pred":  # it is no class, so its start will do
-        return Coded(text.codes, pc.utf8_slice_codeunits(text.spellings, 0, limits.LABEL_CHARACTERS + 1))
+        return Coded(
+            text.codes, pc.utf8_slice_codeunits(text.spellings, 0, limits.LABEL_CHARACTERS + 1)
+        )
     if too_long.any():
         refuse_where(
             too_long[text.codes],

@@ -6,10 +6,10 @@ from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
-from reportgen.load.columns.previews import has_fractions, is_numeric, list_members
 from reportgen.errors import Advice, quoted
-from reportgen.rivals import Candidate
+from reportgen.load.columns.previews import has_fractions, is_numeric, list_members
 from reportgen.load.table import PREVIEW_ROWS, Table
+from reportgen.rivals import Candidate
 from reportgen.text.spelling import alike_key, number_of, same_key, tidy, unwrapped
 from reportgen.text.values import cell_text
 
@@ -62,7 +62,11 @@ class Glance:
         """Whether it is sure that they share no class, even if the rows are sorted."""
         both_vary = min(len(self.classes), len(other.classes)) > 1
         comparable = self.classes and other.classes and not (self.holds_lists or other.holds_lists)
-        return bool(comparable) and self.classes.isdisjoint(other.classes) and (both_vary or self.are_numbers != other.are_numbers)
+        return (
+            bool(comparable)
+            and self.classes.isdisjoint(other.classes)
+            and (both_vary or self.are_numbers != other.are_numbers)
+        )
 
     def follows(self, other: "Glance") -> bool:
         """Whether the two agree clearly more often than unrelated columns would."""
@@ -86,7 +90,11 @@ def as_candidates(supports: Mapping[Glance, int], option: str) -> list[Candidate
     """Columns as rivals for a role. Of a column of ids and that of their names, names are used."""
 
     def figures(column: Glance) -> Hashable:
-        rivals = [other for other in supports if other is not column and supports[other] == supports[column]]
+        rivals = [
+            other
+            for other in supports
+            if other is not column and supports[other] == supports[column]
+        ]
         if all(map(column.is_unrelated_to, rivals)):
             return column.pattern()
         # In one coding, two columns could still differ past the first rows.
@@ -94,7 +102,10 @@ def as_candidates(supports: Mapping[Glance, int], option: str) -> list[Candidate
 
     return [
         Candidate(
-            column.name, supports[column], Advice(f"If it is {quoted(column.name)}", {option: column.name}), figures(column)
+            column.name,
+            supports[column],
+            Advice(f"If it is {quoted(column.name)}", {option: column.name}),
+            figures(column),
         )
         for column in sorted(supports, key=lambda column: column.are_numbers)
     ]

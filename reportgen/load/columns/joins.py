@@ -55,13 +55,21 @@ def join_by_position(files: Sequence[Named], id_columns: Mapping[Role, str]) -> 
         joined, *others = (head.take(slice(size)) for head in heads)
         for (name, _), other in zip(files[1:], others, strict=True):
             for role in other.texts_of("id"):
-                _check_same_ids(files[0][0], joined.texts[role], name, other.texts[role], done, id_columns[role])
+                _check_same_ids(
+                    files[0][0], joined.texts[role], name, other.texts[role], done, id_columns[role]
+                )
             joined = joined.beside(other)
         yield joined
         heads, done = [head.take(slice(size, None)) for head in heads], done + size
     if any(map(len, heads)):
-        lengths = [done + len(head) + sum(map(len, stream)) for head, stream in zip(heads, streams, strict=True)]
-        (short, _), (long, _) = files[lengths.index(min(lengths))], files[lengths.index(max(lengths))]
+        lengths = [
+            done + len(head) + sum(map(len, stream))
+            for head, stream in zip(heads, streams, strict=True)
+        ]
+        (short, _), (long, _) = (
+            files[lengths.index(min(lengths))],
+            files[lengths.index(max(lengths))],
+        )
         raise ReportgenError(
             f"{short} has {min(lengths):,} rows but {long} has {max(lengths):,}, so they cannot be paired "
             "by position. To match them by a column, name it with --id."
@@ -113,7 +121,9 @@ def _refuse_gap(name: str, ids: pa.Array, matched: Array, other: str) -> None:
         )
 
 
-def _check_same_ids(name: str, ids: Coded, other_name: str, other: Coded, done: int, column: str) -> None:
+def _check_same_ids(
+    name: str, ids: Coded, other_name: str, other: Coded, done: int, column: str
+) -> None:
     differs = to_numpy(pc.not_equal(ids.written(), other.written()))
     if differs.any():
         differs = to_numpy(pc.not_equal(*_comparable([_tidy(ids), _tidy(other)])))
@@ -121,12 +131,16 @@ def _check_same_ids(name: str, ids: Coded, other_name: str, other: Coded, done: 
         row = int(np.argmax(differs))
         raise ReportgenError(
             f"Data row {done + row + 1} has the id {quoted(ids[row])} in {name} but "
-            f"{quoted(other[row])} in {other_name}.", Advice("To match the rows by id", {"id": column})
+            f"{quoted(other[row])} in {other_name}.",
+            Advice("To match the rows by id", {"id": column}),
         )
 
 
 def _blank_row(table: Columns) -> Columns:
     return Columns(
-        {role: Coded(np.zeros(1, np.int32), strings([ABSENT if role.kind == "pred" else ""])) for role in table.texts},
+        {
+            role: Coded(np.zeros(1, np.int32), strings([ABSENT if role.kind == "pred" else ""]))
+            for role in table.texts
+        },
         {role: np.full((*values.shape[:-1], 1), np.nan) for role, values in table.numbers.items()},
     )

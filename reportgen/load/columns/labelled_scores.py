@@ -34,7 +34,10 @@ def labelled_scores(column: pa.Array, labels: Sequence[str]) -> Array:
             raise BadCell(at, "does not give labels with their scores")
         for label, score in scores.items():
             if label not in row_of:
-                raise BadCell(at, f"scores {quoted(label)}, as no earlier row does. List every class with --labels")
+                raise BadCell(
+                    at,
+                    f"scores {quoted(label)}, as no earlier row does. List every class with --labels",
+                )
             table[row_of[label], at] = score
     return table
 

@@ -31,7 +31,9 @@ def output_labels(table: Table, named: ModelColumns, free: Sequence[str]) -> lis
     values = np.array(rough_values(score.values))
     # The top of a file that is sorted by score shows nothing.
     is_sorted = not score.is_whole_column and (np.diff(values) <= 0).all()
-    is_confidence = score.holds_scores and not score.holds_lists and ((values >= 0.5) & (values <= 1)).all()
+    is_confidence = (
+        score.holds_scores and not score.holds_lists and ((values >= 0.5) & (values <= 1)).all()
+    )
     return labels if named.confidence or (is_confidence and not is_sorted) else []
 
 
@@ -46,14 +48,21 @@ def hinted(table: Table, named: ModelColumns, free: Sequence[str]) -> list[Glanc
     return glances(table, names + (by_word if len(by_word) <= _MOST_HINTED else []))
 
 
-def prediction_glances(table: Table, named: ModelColumns, free: Sequence[str], outputs: Sequence[str]) -> list[Glance]:
+def prediction_glances(
+    table: Table, named: ModelColumns, free: Sequence[str], outputs: Sequence[str]
+) -> list[Glance]:
     """Those of `hinted` that hold classes, before the truth is known."""
     columns = hinted(table, named, free) + glances(table, outputs)
     return [column for column in columns if not column.holds_scores]
 
 
 def find_prediction(
-    table: Table, named: ModelColumns, columns: Sequence[Glance], truth: Glance, spec: Spec, models: int
+    table: Table,
+    named: ModelColumns,
+    columns: Sequence[Glance],
+    truth: Glance,
+    spec: Spec,
+    models: int,
 ) -> tuple[str | None, list[str]]:
     """The prediction among `columns`, and the others that could have been one."""
     classes_are_fractions = truth.holds_scores or Glance("", spec.labels).holds_scores
@@ -66,19 +75,32 @@ def find_prediction(
     if named.pred:
         return labels[0].name, []
     supports = {column: support for column in labels if (support := _support(column, truth, spec))}
-    best = [column.name for column, support in supports.items() if support == max(supports.values())]
+    best = [
+        column.name for column, support in supports.items() if support == max(supports.values())
+    ]
     known = {"truth": truth.name} if spec.truth else {}
     to_compare = Advice("If they are several models", known | {"pred": best}, compare=table.paths)
     question = f"{table.name}: the prediction could be any of {listed(best)}."
     can_compare = models == 1 and not spec.truth_file
-    chosen = weigh(as_candidates(supports, "pred"), question, *([to_compare] if can_compare else []))
-    others = [column.name for column, support in supports.items() if column.name != chosen and support > _MISMATCHED]
+    chosen = weigh(
+        as_candidates(supports, "pred"), question, *([to_compare] if can_compare else [])
+    )
+    others = [
+        column.name
+        for column, support in supports.items()
+        if column.name != chosen and support > _MISMATCHED
+    ]
     return chosen, others if len(best) == 1 else []
 
 
 def _has_prediction_word(name: str) -> bool:
     words = usual.words(name)
-    return bool(words & usual.PRED_WORDS) and not words & usual.BOOKKEEPING_WORDS - {"fold", "seed", "epoch", "run"}
+    return bool(words & usual.PRED_WORDS) and not words & usual.BOOKKEEPING_WORDS - {
+        "fold",
+        "seed",
+        "epoch",
+        "run",
+    }
 
 
 def _support(column: Glance, truth: Glance, spec: Spec) -> int:
@@ -87,5 +109,8 @@ def _support(column: Glance, truth: Glance, spec: Spec) -> int:
         return _MISMATCHED if column.is_unrelated_to(truth) and not spec.label_names else _USUAL
     if usual.words(column.name) & usual.SCORE_WORDS:  # and yet it holds no fractions
         return 0
-    shares_a_class = column.classes & truth.classes and len(column.classes - truth.classes) < len(column.values) / 2
+    shares_a_class = (
+        column.classes & truth.classes
+        and len(column.classes - truth.classes) < len(column.values) / 2
+    )
     return _WORD if shares_a_class or truth.holds_classes_of(column) else 0

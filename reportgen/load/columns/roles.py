@@ -2,6 +2,7 @@
 
 from reportgen.errors import Advice, ReportgenError, listed, quoted
 from reportgen.load.columns.glance import Glance, glances
+from reportgen.load.columns.labelled_scores import labels_scored
 from reportgen.load.columns.named import ModelColumns, free_columns
 from reportgen.load.columns.predictions import find_prediction, hinted, output_labels
 from reportgen.load.columns.previews import are_probabilities, has_fractions, list_members
@@ -14,7 +15,6 @@ from reportgen.record.types import Note
 from reportgen.tally.roles import Form, Role, Use
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain, same_key
-from reportgen.load.columns.labelled_scores import labels_scored
 from reportgen.text.values import cell_text
 
 _FEW_COLUMNS = 300
@@ -29,17 +29,29 @@ def truth_use(table: Table, named: ModelColumns, spec: Spec, index: int) -> Use:
         columns = glances(table, list(flagged.values()))
         if all(column.could_be_any_feature for column in columns):
             return Use(role, tuple(flagged.values()), "flags", tuple(flagged))
-    return _label_use(table, role, find_truth(table, named, spec, spec.truth_file is not None), spec)
+    return _label_use(
+        table, role, find_truth(table, named, spec, spec.truth_file is not None), spec
+    )
 
 
 def model_uses(
-    table: Table, named: ModelColumns, index: int, truth: Use, classes: Glance, spec: Spec, models: int
+    table: Table,
+    named: ModelColumns,
+    index: int,
+    truth: Use,
+    classes: Glance,
+    spec: Spec,
+    models: int,
 ) -> tuple[list[Use], list[Note]]:
     """The prediction and score columns of one model, and notes on columns that were passed over."""
     pred_role, score_role = Role("pred", index), Role("score", index)
     if truth.form == "flags":
         return _flag_uses(table, truth, pred_role, score_role), []
-    free = [name for name in free_columns(table, named, spec) if spec.truth_file or name not in truth.columns]
+    free = [
+        name
+        for name in free_columns(table, named, spec)
+        if spec.truth_file or name not in truth.columns
+    ]
     score = named_score(table, score_role, named.score, named.confidence, spec)
     if spec.truth_file and len(free) == 1 and not (named.pred or score):
         (only,) = glances(table, free)
@@ -49,7 +61,9 @@ def model_uses(
 
     described = {plain(name) for name in (*spec.slices, *spec.show)}
     vague = [name for name in free if plain(name) in usual.ANY_LABEL - described]
-    columns = hinted(table, named, free) or glances(table, vague if spec.truth_file else output_labels(table, named, free))
+    columns = hinted(table, named, free) or glances(
+        table, vague if spec.truth_file else output_labels(table, named, free)
+    )
     columns = [column for column in columns if named.pred or not labels_scored(column.values[:5])]
     pred, other_predictions = find_prediction(table, named, columns, classes, spec, models)
     notes = [Note("unused-prediction", {"columns": other_predictions})] if other_predictions else []
@@ -68,15 +82,34 @@ def model_uses(
 
 def _no_prediction(table: Table, free: list[str], truth: Glance, spec: Spec) -> ReportgenError:
     refuse_data_as_header(table, spec)
-    columns = glances(table, [name for name in free if plain(name) not in usual.ROW_NUMBER][:_FEW_COLUMNS])
-    labels = [column.name for column in columns if truth.holds_classes_of(column) or plain(column.name) in usual.ANY_LABEL]
-    scores = [column.name for column in columns if column.holds_scores and are_probabilities(column.values)]
-    advice = [Advice(f"If {quoted(name)} holds the predictions", {"pred": name}) for name in labels[:4]]
+    columns = glances(
+        table, [name for name in free if plain(name) not in usual.ROW_NUMBER][:_FEW_COLUMNS]
+    )
+    labels = [
+        column.name
+        for column in columns
+        if truth.holds_classes_of(column) or plain(column.name) in usual.ANY_LABEL
+    ]
+    scores = [
+        column.name
+        for column in columns
+        if column.holds_scores and are_probabilities(column.values)
+    ]
+    advice = [
+        Advice(f"If {quoted(name)} holds the predictions", {"pred": name}) for name in labels[:4]
+    ]
     advice += [Advice(f"If {quoted(name)} is the score", {"score": name}) for name in scores[:3]]
     if len(labels) > 1 and not spec.truth_file:
-        advice.append(Advice("If those are several models", {"truth": truth.name, "pred": labels[:12]}, table.paths))
+        advice.append(
+            Advice(
+                "If those are several models",
+                {"truth": truth.name, "pred": labels[:12]},
+                table.paths,
+            )
+        )
     return table.fault(
-        f"cannot tell which column is the prediction. {table.contents()} Name it with --pred or --score.", advice=advice
+        f"cannot tell which column is the prediction. {table.contents()} Name it with --pred or --score.",
+        advice=advice,
     )
 
 
@@ -96,7 +129,8 @@ def _label_use(table: Table, role: Role, column: str, spec: Spec) -> Use:
         raise table.fault(
             f"the column {quoted(column)} holds sequences with repeats "
             f"({listed(repeating[0], 4)}), not sets of labels. "
-            "If each item is a sample, save a row for each.", advice=[Advice("If they are sets after all", {"multilabel": ","})]
+            "If each item is a sample, save a row for each.",
+            advice=[Advice("If they are sets after all", {"multilabel": ","})],
         )
     return Use(role, (column,), "list")
 

@@ -5,7 +5,12 @@ from collections.abc import Collection, Sequence
 
 from reportgen.errors import Advice, UsageError, listed, quoted
 from reportgen.load.columns.labelled_scores import labels_scored
-from reportgen.load.columns.previews import are_probabilities, has_fractions, is_numeric, list_members
+from reportgen.load.columns.previews import (
+    are_probabilities,
+    has_fractions,
+    is_numeric,
+    list_members,
+)
 from reportgen.load.table import Table
 from reportgen.options.spec import Spec
 from reportgen.rivals import POSSIBLE, Candidate, weigh
@@ -18,7 +23,9 @@ _WORD, _FAMILY, _USUAL, _BARE_CLASSES, _FAMILY_OF_CLASSES = range(1, 6)
 _VALUES_LOOKED_AT = 50  # a few settle it, and there may be a thousand columns
 
 
-def named_score(table: Table, role: Role, score: Sequence[str], confidence: str | None, spec: Spec) -> Use | None:
+def named_score(
+    table: Table, role: Role, score: Sequence[str], confidence: str | None, spec: Spec
+) -> Use | None:
     if confidence and score:
         raise UsageError("Pass --score or --confidence for a model, not both.")
     if confidence:
@@ -30,11 +37,20 @@ def named_score(table: Table, role: Role, score: Sequence[str], confidence: str 
 
 
 def found_score(
-    table: Table, role: Role, free: list[str], classes: Collection[str], spec: Spec, has_prediction: bool
+    table: Table,
+    role: Role,
+    free: list[str],
+    classes: Collection[str],
+    spec: Spec,
+    has_prediction: bool,
 ) -> tuple[Use | None, list[str]]:
     """The scores and, if nothing says which of several they are, the columns that were left."""
     keys = set(map(plain, classes))
-    candidates = [*_families(table, role, free, keys, spec), *_bare(table, role, free, keys), *_singles(table, role, free, spec, has_prediction)]
+    candidates = [
+        *_families(table, role, free, keys, spec),
+        *_bare(table, role, free, keys),
+        *_singles(table, role, free, spec, has_prediction),
+    ]
     best = max((candidate.support for candidate in candidates), default=POSSIBLE)
     rivals = [candidate.reading.columns[0] for candidate in candidates if candidate.support == best]
     # The predictions make a report by themselves, so a mere hint is no reason to stop and ask.
@@ -46,11 +62,19 @@ def found_score(
 def single_score(table: Table, role: Role, column: str, spec: Spec, named: bool = False) -> Use:
     (values,) = table.preview([column])
     if labels := labels_scored(values):
-        return Use(role, (column,), "labelled-scores", tuple(dict.fromkeys([*labels, *spec.labels])), named)
+        return Use(
+            role, (column,), "labelled-scores", tuple(dict.fromkeys([*labels, *spec.labels])), named
+        )
     if list_members(values) is not None:
         return Use(role, (column,), "score-list", named=named)
     parsed = usual.class_score(column)
-    return Use(role, (column,), "score", (parsed.name if parsed and parsed.class_comes_last else column,), named)
+    return Use(
+        role,
+        (column,),
+        "score",
+        (parsed.name if parsed and parsed.class_comes_last else column,),
+        named,
+    )
 
 
 def _named(table: Table, name: str) -> list[str]:
@@ -61,11 +85,19 @@ def _named(table: Table, name: str) -> list[str]:
 
 def _candidate(use: Use, support: int) -> Candidate[Use]:
     columns = list(use.columns)
-    case = f"If it is {quoted(columns[0])}" if len(columns) == 1 else f"If they are {listed(columns, 3)}"
-    return Candidate(use, support, Advice(case, {"score": columns[0] if len(columns) == 1 else columns}))
+    case = (
+        f"If it is {quoted(columns[0])}"
+        if len(columns) == 1
+        else f"If they are {listed(columns, 3)}"
+    )
+    return Candidate(
+        use, support, Advice(case, {"score": columns[0] if len(columns) == 1 else columns})
+    )
 
 
-def _families(table: Table, role: Role, free: list[str], classes: set[str], spec: Spec) -> list[Candidate[Use]]:
+def _families(
+    table: Table, role: Role, free: list[str], classes: set[str], spec: Spec
+) -> list[Candidate[Use]]:
     """Columns such as prob_cat and prob_dog."""
     families: dict[str, list[str]] = {}
     for column in _numeric(table, [name for name in free if usual.class_score(name)]):
@@ -74,14 +106,18 @@ def _families(table: Table, role: Role, free: list[str], classes: set[str], spec
     for family, members in families.items():
         columns, names = tuple(members), _classes_named(members, spec)
         # pred_1 and pred_2 may be the first and second choice, and p_value is anything.
-        if not usual.words(family) & usual.SCORE_WORDS and not any(map(has_fractions, table.preview(columns))):
+        if not usual.words(family) & usual.SCORE_WORDS and not any(
+            map(has_fractions, table.preview(columns))
+        ):
             continue
         use = Use(role, columns, "score" if len(columns) == 1 else "class-scores", names)
         if any(plain(name) in classes for name in names):
             # Where a file has both, probabilities say all that their logits do.
             is_logits = bool(usual.words(family) & usual.LOGIT_WORDS)
             candidates.append(_candidate(use, _BARE_CLASSES if is_logits else _FAMILY_OF_CLASSES))
-        elif family != "p" and not family.startswith("*"):  # the first rows may not show its classes
+        elif family != "p" and not family.startswith(
+            "*"
+        ):  # the first rows may not show its classes
             candidates.append(_candidate(use, _FAMILY))
     return candidates
 
@@ -91,16 +127,27 @@ def _bare(table: Table, role: Role, free: list[str], classes: set[str]) -> list[
     if not _numeric(table, [name for name in free if plain(name) in classes], probabilities=True):
         return []
     columns = tuple(_numeric(table, [name for name in free if name], probabilities=True))
-    return [_candidate(Use(role, columns, "bare-class-scores", columns), _BARE_CLASSES)] if len(columns) > 1 else []
+    return (
+        [_candidate(Use(role, columns, "bare-class-scores", columns), _BARE_CLASSES)]
+        if len(columns) > 1
+        else []
+    )
 
 
-def _singles(table: Table, role: Role, free: list[str], spec: Spec, has_prediction: bool) -> list[Candidate[Use]]:
+def _singles(
+    table: Table, role: Role, free: list[str], spec: Spec, has_prediction: bool
+) -> list[Candidate[Use]]:
     hinted = [
         name
         for name in free
-        if plain(name) in usual.SCORE | usual.PRED or usual.words(name) & (usual.SCORE_WORDS | usual.PRED_WORDS)
+        if plain(name) in usual.SCORE | usual.PRED
+        or usual.words(name) & (usual.SCORE_WORDS | usual.PRED_WORDS)
     ]
-    hinted = [name for name in hinted if not ((parsed := usual.class_score(name)) and parsed.class_comes_last)]
+    hinted = [
+        name
+        for name in hinted
+        if not ((parsed := usual.class_score(name)) and parsed.class_comes_last)
+    ]
     candidates = []
     for name, cells in zip(hinted, table.preview(hinted), strict=True):
         values = cells[:_VALUES_LOOKED_AT]
@@ -123,9 +170,18 @@ def _singles(table: Table, role: Role, free: list[str], spec: Spec, has_predicti
 def _classes_named(columns: Sequence[str], spec: Spec) -> tuple[str, ...]:
     """--labels gives the classes of columns that are only numbered, unless those are the classes."""
     parsed = [usual.class_score(column) for column in columns]
-    parent = "".join(os.path.commonprefix(list(columns)).rpartition(".")[:2]) if len(columns) > 1 else ""
-    names = [own.name if own else column.removeprefix(parent) for column, own in zip(columns, parsed, strict=True)]
-    if len(columns) == len(spec.labels) > 1 and set(names) != set(spec.labels) and not spec.label_names:
+    parent = (
+        "".join(os.path.commonprefix(list(columns)).rpartition(".")[:2]) if len(columns) > 1 else ""
+    )
+    names = [
+        own.name if own else column.removeprefix(parent)
+        for column, own in zip(columns, parsed, strict=True)
+    ]
+    if (
+        len(columns) == len(spec.labels) > 1
+        and set(names) != set(spec.labels)
+        and not spec.label_names
+    ):
         for first in (0, 1):
             by_number = {str(number): label for number, label in enumerate(spec.labels, first)}
             if set(names) == by_number.keys():

@@ -1,8 +1,8 @@
 """Find the column that holds the truth."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from reportgen.errors import Advice, ReportgenError, listed, quoted
+from reportgen.errors import Advice, ReportgenError, quoted
 from reportgen.load.columns.glance import Glance, as_candidates, glances
 from reportgen.load.columns.named import ModelColumns, free_columns
 from reportgen.load.columns.predictions import output_labels, prediction_glances
@@ -32,7 +32,11 @@ def find_truth(table: Table, named: ModelColumns, spec: Spec, answers_are_elsewh
     candidates = _candidates(glances(table, list(filter(_by_name, free))), answers, trusts_names)
     if not any(candidate.support > _BY_VALUES for candidate in candidates):
         refuse_data_as_header(table, spec)
-        rest = [name for name in free if not _by_name(name) and plain(name) not in usual.ROW_NUMBER | usual.ID]
+        rest = [
+            name
+            for name in free
+            if not _by_name(name) and plain(name) not in usual.ROW_NUMBER | usual.ID
+        ]
         candidates += _candidates(glances(table, rest[:_FEW_COLUMNS]), answers, trusts_names)
 
     question = f"{table.name}: cannot tell which column is the truth."
@@ -42,14 +46,18 @@ def find_truth(table: Table, named: ModelColumns, spec: Spec, answers_are_elsewh
         candidates.append(Candidate(outputs[0], POSSIBLE, advice))
     truth = weigh(candidates, question)
     if truth is None:
-        raise ReportgenError(f"{question} {table.contents()} Name it with --truth, or its file with --truth-file.")
+        raise ReportgenError(
+            f"{question} {table.contents()} Name it with --truth, or its file with --truth-file."
+        )
     return truth
 
 
 def _is_answer(name: str) -> bool:
     """By its name alone."""
     hints = usual.words(name) & (usual.PRED_WORDS | usual.PROBABILITY_WORDS)
-    return plain(name) in usual.PRED | usual.SCORE or (bool(hints) and plain(name) not in usual.TRUTH)
+    return plain(name) in usual.PRED | usual.SCORE or (
+        bool(hints) and plain(name) not in usual.TRUTH
+    )
 
 
 def _by_name(name: str) -> int:
@@ -63,12 +71,18 @@ def _by_name(name: str) -> int:
     return _LABEL_WORD if words & usual.LABEL_WORDS else 0
 
 
-def _candidates(columns: Sequence[Glance], answers: Sequence[Glance], trusts_names: bool) -> list[Candidate[str]]:
+def _candidates(
+    columns: Sequence[Glance], answers: Sequence[Glance], trusts_names: bool
+) -> list[Candidate[str]]:
     supports = {column: _support(column, answers, trusts_names) for column in columns}
     allowed = {column: support for column, support in supports.items() if support is not None}
     # Any small numbers can hold each other's classes, so with no name they must also go together.
     by_values = [column for column, support in allowed.items() if support == _BY_VALUES]
-    if len(by_values) == 1 and by_values[0].are_numbers and not any(map(by_values[0].follows, answers)):
+    if (
+        len(by_values) == 1
+        and by_values[0].are_numbers
+        and not any(map(by_values[0].follows, answers))
+    ):
         allowed[by_values[0]] = POSSIBLE
     return as_candidates(allowed, "truth")
 
@@ -77,7 +91,11 @@ def _support(column: Glance, answers: Sequence[Glance], trusts_names: bool) -> i
     """None if the values rule the column out."""
     by_name = _by_name(column.name)
     if plain(column.name) in usual.TRUTH | usual.ANY_LABEL:
-        if answers and not trusts_names and all(column.is_unrelated_to(answer) for answer in answers):
+        if (
+            answers
+            and not trusts_names
+            and all(column.is_unrelated_to(answer) for answer in answers)
+        ):
             return _MISMATCHED_USUAL if by_name == _USUAL else _MISMATCHED
         return by_name
     if column.holds_scores or not column.classes:

@@ -1,7 +1,7 @@
 """Tables whose first line is data."""
 
 from reportgen.errors import Advice
-from reportgen.load.columns.glance import Glance, glances
+from reportgen.load.columns.glance import Glance
 from reportgen.load.table import Table
 from reportgen.options.spec import Spec
 
@@ -15,7 +15,9 @@ def refuse_data_as_header(table: Table, spec: Spec) -> None:
     cells = table.peek(range(len(table.header)))
     columns = [Glance(str(number), values) for number, values in enumerate(cells, 1)]
     names = [Glance("", [name]) for name in table.header]
-    recurring = [column for column, name in zip(columns, names, strict=True) if name.classes & column.classes]
+    recurring = [
+        column for column, name in zip(columns, names, strict=True) if name.classes & column.classes
+    ]
     if not recurring and not any(name.holds_scores for name in names):
         return
     labels = [column.name for column in recurring if not column.holds_scores]

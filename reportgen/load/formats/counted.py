@@ -1,6 +1,7 @@
 """Data that is already counted: a typed confusion matrix, or the four cells of one."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,16 +10,14 @@ from reportgen.arrow import strings
 from reportgen.errors import UsageError, quoted
 from reportgen.load.columns.cell_values import BadCell, numbers, refuse_where
 from reportgen.load.columns.previews import is_numeric
-from typing import NamedTuple
 from reportgen.load.formats.matrix_sides import find_orientation, without_axis_words, without_rates
-from reportgen.text import column_names as usual
-from reportgen.text.values import cell_text
-from reportgen.text.spelling import plain
 from reportgen.load.table import PREVIEW_ROWS, Table
 from reportgen.options.spec import Spec
 from reportgen.tally.columns import Coded, Columns
 from reportgen.tally.roles import COUNT, TRUTH, Role
-from reportgen.text.spelling import TOTAL_WORDS
+from reportgen.text import column_names as usual
+from reportgen.text.spelling import TOTAL_WORDS, plain
+from reportgen.text.values import cell_text
 
 
 def from_cells(cells: Mapping[str, float], labels: Sequence[str], positive: str) -> Columns:
@@ -43,7 +42,9 @@ def looks_like_a_matrix(table: Table, spec: Spec) -> bool:
     if names & (usual.TRUTH | usual.ANY_LABEL) and names & (usual.PRED | usual.SCORE):
         return False
     rows = [cell_text(cell).strip() for cell in table.peek([0])[0]]
-    if len(set(rows)) < len(rows) or not len(table.header) / 2 - 2 <= len(rows) <= 2 * len(table.header):
+    if len(set(rows)) < len(rows) or not len(table.header) / 2 - 2 <= len(rows) <= 2 * len(
+        table.header
+    ):
         return len(rows) == PREVIEW_ROWS and rows == table.header[1 : PREVIEW_ROWS + 1]
     shared = set(without_axis_words(rows)[0]) & set(without_axis_words(table.header[1:])[0])
     return len(shared) >= max(2, len(rows) / 2)
@@ -76,7 +77,9 @@ def from_matrix(table: Table, spec: Spec) -> CountedMatrix:
     orientation = find_orientation(table.name, corner, row_side, column_side, spec.matrix)
     if orientation == "predicted-rows":
         rows, columns, counts = columns, rows, counts.T
-    return CountedMatrix(_as_rows(rows, columns, counts), list(dict.fromkeys([*rows, *columns])), orientation)
+    return CountedMatrix(
+        _as_rows(rows, columns, counts), list(dict.fromkeys([*rows, *columns])), orientation
+    )
 
 
 def _parts(table: Table) -> tuple[str, list[str], list[str], list[list[str]]]:

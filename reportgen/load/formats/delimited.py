@@ -18,12 +18,10 @@ from pyarrow import csv as arrow_csv
 from reportgen.arrays import Array
 from reportgen.arrow import strings, to_arrow, to_numpy
 from reportgen.load.formats.files import BLOCK_BYTES, FileTable, parse_ahead
-from reportgen.load.formats.header import LINES_SEARCHED, best_header
 from reportgen.load.formats.irregular_rows import Dialect, irregular_rows, lines_of, unclosed_quote
+from reportgen.load.formats.layout import DELIMITERS, find_layout, split
 from reportgen.load.table import PREVIEW_ROWS, Batch
 from reportgen.tally import limits
-
-from reportgen.load.formats.layout import DELIMITERS, find_layout, split
 
 _SPARK_PART = re.compile(r"part-\d+-.*c\d{3}\.")  # Spark writes a quote inside a cell as \"
 _HEAD_BYTES = 2**18
@@ -90,7 +88,9 @@ class DelimitedTable(FileTable):
         """The header's line number, and how to split lines."""
         number, delimiter, header = find_layout(self, self._head)
         escape = "\\" if _SPARK_PART.match(self.path.name) else None
-        return number, Dialect(delimiter, header, self.spec.multilabel is not None, number > 0, escape)
+        return number, Dialect(
+            delimiter, header, self.spec.multilabel is not None, number > 0, escape
+        )
 
     @cached_property
     def _first_rows(self) -> list[list[str]]:
@@ -168,5 +168,3 @@ def _without_filler(parsed: _Parsed, block: bytes, probe: int, dialect: Dialect)
     kept = np.flatnonzero(keep)
     columns = {position: values.take(to_arrow(kept)) for position, values in parsed.columns.items()}
     return _Parsed(columns, parsed.lines, kept)
-
-

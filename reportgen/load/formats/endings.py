@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reportgen.errors import ReportgenError, UsageError
-from reportgen.options.spec import Spec
 from reportgen.load.formats.files import UNPACKERS
+from reportgen.options.spec import Spec
 
 DELIMITED = "delimited.DelimitedTable"
 JSON_LINES = "json_tables.JsonLinesTable"
@@ -41,7 +41,9 @@ def ending_of(path: Path) -> str:
 
 def refuse_unread(path: Path) -> None:
     if kind := _NOT_READ.get(ending_of(path)):
-        raise ReportgenError(f"{path} is {kind}, which reportgen does not read. Save the table as CSV or Parquet.")
+        raise ReportgenError(
+            f"{path} is {kind}, which reportgen does not read. Save the table as CSV or Parquet."
+        )
 
 
 def check_source_options(spec: Spec, files: Sequence[Path]) -> None:
@@ -50,7 +52,11 @@ def check_source_options(spec: Spec, files: Sequence[Path]) -> None:
     workbook, arrays = READERS[".xlsx"], READERS[".npy"]
     needs = {
         "--sheet": (spec.sheet, {workbook}, "a workbook"),
-        "--no-header": (spec.no_header, {DELIMITED, workbook, arrays}, "a text file, a workbook or an array file"),
+        "--no-header": (
+            spec.no_header,
+            {DELIMITED, workbook, arrays},
+            "a text file, a workbook or an array file",
+        ),
     }
     for option, (value, suitable, what) in needs.items():
         if value and not readers & suitable and all(map(Path.is_file, files)):

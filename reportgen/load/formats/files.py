@@ -106,7 +106,8 @@ class FileTable(Table):
             )
         if b"\0" in block[:1000]:
             raise self.fault(
-                "this is a binary file, or UTF-16 text.", advice=[Advice("If it is text", {"encoding": "utf-16"})]
+                "this is a binary file, or UTF-16 text.",
+                advice=[Advice("If it is text", {"encoding": "utf-16"})],
             )
         try:
             return block.decode()
@@ -114,7 +115,9 @@ class FileTable(Table):
             raise self.fault(
                 f"byte {block[error.start]:#x} is not UTF-8 text. Name the file's encoding.",
                 first_line + block.count(b"\n", 0, error.start),
-                advice=[Advice("If Windows saved it in a western language", {"encoding": "cp1252"})],
+                advice=[
+                    Advice("If Windows saved it in a western language", {"encoding": "cp1252"})
+                ],
             ) from None
 
     def _is_utf8(self) -> bool:

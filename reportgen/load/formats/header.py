@@ -32,7 +32,9 @@ def header_rank(spec: Spec) -> HeaderRank:
         if len(usual.label_columns(filled, "true")) > 1:
             return NAMES_ALL
         # "true" is a usual name for the truth, but in a line of its own it is just a label.
-        hinted = any(len(cell) <= _LONG_NAME and usual.words(cell) & usual.PRED_WORDS for cell in filled)
+        hinted = any(
+            len(cell) <= _LONG_NAME and usual.words(cell) & usual.PRED_WORDS for cell in filled
+        )
         return 2 if hinted or names & (truths | answers) - {"true"} else 1
 
     return rank

@@ -126,7 +126,11 @@ def _records(
             offset = used
             rest = (lines[at] for at in range(offset, len(lines)))
             reader = csv.reader(
-                rest, delimiter=dialect.delimiter, skipinitialspace=True, strict=True, escapechar=dialect.escape
+                rest,
+                delimiter=dialect.delimiter,
+                skipinitialspace=True,
+                strict=True,
+                escapechar=dialect.escape,
             )
             try:
                 for row in reader:

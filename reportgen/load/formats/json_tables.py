@@ -14,10 +14,8 @@ from reportgen.errors import quoted
 from reportgen.load.formats.files import FileTable, parse_ahead
 from reportgen.load.table import PREVIEW_ROWS, Batch, flattened, from_objects
 from reportgen.tally import limits
-
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
-from reportgen.load.vectors import VECTOR_FIELDS
 
 _HEAD_BYTES = 2**18
 _ROWS_PER_BATCH = 2**16
@@ -29,7 +27,11 @@ class JsonLinesTable(FileTable):
     @cached_property
     def header(self) -> list[str]:
         # Spark ML writes a vector as an object, of which only the values are data.
-        vectors = {path[:-1] for path in self._paths if path[-1] == "values" and (*path[:-1], "type") in self._paths}
+        vectors = {
+            path[:-1]
+            for path in self._paths
+            if path[-1] == "values" and (*path[:-1], "type") in self._paths
+        }
         vectors -= {(), *(path[:-1] for path in self._paths if path[-1] == "indices")}
         return [
             ".".join(path[:-1] if path[-1] == "values" and path[:-1] in vectors else path).strip()
@@ -208,7 +210,9 @@ def _is_one_record(document: dict[str, Any]) -> bool:
 
 
 def _names_columns(keys: Iterable[str]) -> int:
-    return sum(plain(key) in usual.TRUTH | usual.ANY_LABEL | usual.PRED | usual.SCORE for key in keys)
+    return sum(
+        plain(key) in usual.TRUTH | usual.ANY_LABEL | usual.PRED | usual.SCORE for key in keys
+    )
 
 
 def _parse_typed(block: bytes, schema: pa.Schema) -> pa.Table | None:

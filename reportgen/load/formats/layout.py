@@ -1,14 +1,12 @@
 """Where delimited text has its header, if it has one, and what splits its lines."""
 
 import csv
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from reportgen.errors import Advice, quoted
 from reportgen.load.formats.files import FileTable
 from reportgen.load.formats.header import LINES_SEARCHED, NAMES_ALL, best_header
-from reportgen.rivals import POSSIBLE, Candidate, weigh
 from reportgen.text import column_names as usual
 from reportgen.text.numbers import parse_number
 
@@ -30,7 +28,9 @@ def split(line: str, delimiter: str) -> list[str]:
 
 
 def find_layout(table: FileTable, head: Sequence[str]) -> Layout:
-    numbered = [(number, line) for number, line in enumerate(head[:LINES_SEARCHED], 1) if line.strip()]
+    numbered = [
+        (number, line) for number, line in enumerate(head[:LINES_SEARCHED], 1) if line.strip()
+    ]
     if not numbered:
         raise table.fault("the file is empty.")
     lines = [line for _, line in numbered]
@@ -42,10 +42,15 @@ def find_layout(table: FileTable, head: Sequence[str]) -> Layout:
     )
     layout = best_header(candidates, table.rank)
     assert layout is not None
-    if table.rank(layout.header) < NAMES_ALL and not any(_width(lines[-5:], mark) > 1 for mark in DELIMITERS):
+    if table.rank(layout.header) < NAMES_ALL and not any(
+        _width(lines[-5:], mark) > 1 for mark in DELIMITERS
+    ):
         layout = _without_usual_delimiter(table, lines, numbered[0][0], layout)
     if table.spec.no_header:
-        delimiter = max(DELIMITERS + layout.delimiter, key=lambda mark: (_width(lines, mark), mark == layout.delimiter))
+        delimiter = max(
+            DELIMITERS + layout.delimiter,
+            key=lambda mark: (_width(lines, mark), mark == layout.delimiter),
+        )
         return Layout(0, delimiter, [str(at + 1) for at in range(len(_cells(lines[0], delimiter)))])
     if _has_row_names(layout, head[layout.header_line : layout.header_line + 5]):
         return layout._replace(header=["", *layout.header])
@@ -64,7 +69,9 @@ def _width(lines: Sequence[str], delimiter: str) -> int:
     return widths.pop() if len(widths) == 1 else 0
 
 
-def _without_usual_delimiter(table: FileTable, lines: list[str], first: int, usual_layout: Layout) -> Layout:
+def _without_usual_delimiter(
+    table: FileTable, lines: list[str], first: int, usual_layout: Layout
+) -> Layout:
     """Cells split by spaces or, in one of two files, a single cell on each line."""
     by_spaces, spec = Layout(first, " ", _cells(lines[0], " ")), table.spec
     are_split = _width(lines[1:] or lines, " ") > 1
@@ -84,14 +91,21 @@ def _is_a_name(table: FileTable, first: str, values: list[str]) -> bool:
     if first in values or parse_number(first) is not None or first[0] in "[(":
         return False
     named = first.strip('"') in table.spec.columns_named()
-    if named or usual.words(first) & usual.ROLE_WORDS or all(parse_number(value) is not None for value in values):
+    if (
+        named
+        or usual.words(first) & usual.ROLE_WORDS
+        or all(parse_number(value) is not None for value in values)
+    ):
         return True
     if len(set(values)) > len(values) / 2:  # most labels here occur just once
         return False
     option = "truth" if table.path == table.spec.truth_file else "pred"
     raise table.fault(
         f"its first line, {quoted(first)}, does not recur, so it could be a heading or a label.",
-        advice=[Advice("If it is a heading", {option: first}), Advice("If it is a label", {"no_header": True})],
+        advice=[
+            Advice("If it is a heading", {option: first}),
+            Advice("If it is a label", {"no_header": True}),
+        ],
     )
 
 

@@ -15,7 +15,17 @@ _AXIS_WORDS = re.compile(
     r"(?:[\s._:-]+(?:as|class|label)(?![^\W_]))?[\s._:=-]+(?=\S)",
     re.IGNORECASE,
 )
-_RATE_WORDS = {"error", "rate", "precision", "recall", "accuracy", "sensitivity", "specificity", "percent", "support"}
+_RATE_WORDS = {
+    "error",
+    "rate",
+    "precision",
+    "recall",
+    "accuracy",
+    "sensitivity",
+    "specificity",
+    "percent",
+    "support",
+}
 _COUNT = re.compile(r"(\d[\d ,'’]*(\.0*)?|[1-9]\d{0,2}(\.\d{3})+|\d\.\d+e\+\d+)?")
 
 
@@ -24,9 +34,13 @@ def without_axis_words(names: Sequence[str]) -> tuple[list[str], Side]:
     matches = [_AXIS_WORDS.match(name) for name in names]
     sides = {_side(match[1]) for match in matches if match}
     are_margins = [plain(name) in TOTAL_WORDS or usual.words(name) & _RATE_WORDS for name in names]
-    if len(sides) != 1 or not all(match or is_margin for match, is_margin in zip(matches, are_margins, strict=True)):
+    if len(sides) != 1 or not all(
+        match or is_margin for match, is_margin in zip(matches, are_margins, strict=True)
+    ):
         return list(names), None
-    return [name[match.end() :] if match else name for name, match in zip(names, matches, strict=True)], sides.pop()
+    return [
+        name[match.end() :] if match else name for name, match in zip(names, matches, strict=True)
+    ], sides.pop()
 
 
 def find_orientation(where: str, corner: str, rows: Side, columns: Side, given: str | None) -> str:
@@ -40,12 +54,24 @@ def find_orientation(where: str, corner: str, rows: Side, columns: Side, given: 
             f"{where}: the names of its rows and columns say the opposite of --matrix.",
             Advice("To go by the names", {"matrix": stated}),
         )
-    cases = {"truth-rows": "If each row is a true class", "predicted-rows": "If each row is a predicted class"}
+    cases = {
+        "truth-rows": "If each row is a true class",
+        "predicted-rows": "If each row is a predicted class",
+    }
     candidates = [
-        Candidate(orientation, POSSIBLE + (orientation == (given or stated)), Advice(case, {"matrix": orientation}))
+        Candidate(
+            orientation,
+            POSSIBLE + (orientation == (given or stated)),
+            Advice(case, {"matrix": orientation}),
+        )
         for orientation, case in cases.items()
     ]
-    return str(weigh(candidates, f"{where}: this is a confusion matrix, but nothing says which side is the truth."))
+    return str(
+        weigh(
+            candidates,
+            f"{where}: this is a confusion matrix, but nothing says which side is the truth.",
+        )
+    )
 
 
 def without_rates(
@@ -61,15 +87,26 @@ def without_rates(
     in_columns = [at for at, name in enumerate(columns) if name in rows]
     if len(in_rows) < 2:
         return columns, rows, body
-    kept_columns = [at for at, name in enumerate(columns) if is_kept(name, rows, [body[row][at] for row in in_rows])]
-    kept_rows = [at for at, name in enumerate(rows) if is_kept(name, columns, [body[at][column] for column in in_columns])]
+    kept_columns = [
+        at
+        for at, name in enumerate(columns)
+        if is_kept(name, rows, [body[row][at] for row in in_rows])
+    ]
+    kept_rows = [
+        at
+        for at, name in enumerate(rows)
+        if is_kept(name, columns, [body[at][column] for column in in_columns])
+    ]
     cells = [[body[row][column] for column in kept_columns] for row in kept_rows]
     return [columns[at] for at in kept_columns], [rows[at] for at in kept_rows], cells
 
 
 def _side(name: str) -> Side:
     words = usual.words(name)
-    is_pred, is_truth = bool(words & (usual.PRED_WORDS | {"classified"})), bool(words & usual.TRUTH_WORDS)
+    is_pred, is_truth = (
+        bool(words & (usual.PRED_WORDS | {"classified"})),
+        bool(words & usual.TRUTH_WORDS),
+    )
     if is_pred == is_truth:
         return None
     return "pred" if is_pred else "truth"

@@ -12,8 +12,8 @@ from reportgen.errors import file_errors
 from reportgen.load.formats.files import FileTable
 from reportgen.load.formats.frames import MemoryTable
 from reportgen.load.table import Batch
-from reportgen.text.values import cell_text
 from reportgen.tally import limits
+from reportgen.text.values import cell_text
 
 
 class NumpyTable(FileTable):
@@ -30,7 +30,9 @@ class NumpyTable(FileTable):
     def grid(self) -> list[list[str]]:
         first, *others = self._arrays.values()
         if others or first.ndim != 2:
-            raise self.fault("a confusion matrix is one array, with a row and a column for each class.")
+            raise self.fault(
+                "a confusion matrix is one array, with a row and a column for each class."
+            )
         return [list(map(cell_text, row)) for row in first.tolist()]
 
     @cached_property
@@ -52,8 +54,13 @@ class NumpyTable(FileTable):
                     arrays = {self.path.stem: np.load(self.path, mmap_mode="r", allow_pickle=False)}
                 else:
                     with np.load(self.path, allow_pickle=False) as saved:
-                        if sum(member.file_size for member in saved.zip.infolist()) > limits.UNPACKED_BYTES:
-                            raise self.fault("an .npz file is limited to 2 GiB unpacked. Save each array as .npy.")
+                        if (
+                            sum(member.file_size for member in saved.zip.infolist())
+                            > limits.UNPACKED_BYTES
+                        ):
+                            raise self.fault(
+                                "an .npz file is limited to 2 GiB unpacked. Save each array as .npy."
+                            )
                         arrays = dict(saved)
             except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
                 raise self.fault(

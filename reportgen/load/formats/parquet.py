@@ -29,9 +29,16 @@ class ParquetTable(FileTable):
         if not getattr(self._schema.field(position).type, "ordered", False):
             return []
         with self._opened() as file:
-            chunks = [file.metadata.row_group(0).column(at) for at in range(file.metadata.num_columns) if file.num_row_groups]
+            chunks = [
+                file.metadata.row_group(0).column(at)
+                for at in range(file.metadata.num_columns)
+                if file.num_row_groups
+            ]
         # Without a dictionary in the file, Arrow makes up an order from the rows.
-        if not any(chunk.path_in_schema == self._schema.names[position] and chunk.has_dictionary_page for chunk in chunks):
+        if not any(
+            chunk.path_in_schema == self._schema.names[position] and chunk.has_dictionary_page
+            for chunk in chunks
+        ):
             return []
         first = self._first_columns([position])
         return list(first[position].dictionary.cast(pa.string()).to_pylist()) if first else []

@@ -73,7 +73,9 @@ class WorkbookTable(FileTable):
     @cached_property
     def _places(self) -> list[int]:
         """The numbers of the rows that hold data."""
-        dialect = Dialect("", self.header, self.spec.multilabel is not None, not self.spec.no_header)
+        dialect = Dialect(
+            "", self.header, self.spec.multilabel is not None, not self.spec.no_header
+        )
         first = self._sheet.header_row + 1
         return [
             place
@@ -92,10 +94,16 @@ class WorkbookTable(FileTable):
         if not sheets:
             raise self.fault("the sheet is empty.")
         candidates = [
-            Candidate(sheet, 1 + self.rank(sheet.header), Advice(f"If it is {quoted(sheet.name)}", {"sheet": sheet.name}))
+            Candidate(
+                sheet,
+                1 + self.rank(sheet.header),
+                Advice(f"If it is {quoted(sheet.name)}", {"sheet": sheet.name}),
+            )
             for sheet in sheets
         ]
-        return weigh(candidates, f"{self.name}: cannot tell which sheet holds the table.") or sheets[0]
+        return (
+            weigh(candidates, f"{self.name}: cannot tell which sheet holds the table.") or sheets[0]
+        )
 
     def _read_sheets(self) -> dict[str, tuple[list[list[Any]], Any]]:
         with file_errors("read", self.path), self.path.open("rb") as raw:
@@ -118,11 +126,18 @@ class WorkbookTable(FileTable):
                 raise self.fault(f"no sheet {quoted(wanted)}.{hint} It has {listed(names)}.")
             names = chosen
         else:
-            hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+            hidden = {
+                sheet.name
+                for sheet in book.sheets_metadata
+                if sheet.visible != SheetVisibleEnum.Visible
+            }
             names = [name for name in names if name not in hidden]
         with self._damage():
             sheets = {name: book.get_sheet_by_name(name) for name in names}
-            return {name: (sheet.to_python(False), sheet.merged_cell_ranges or []) for name, sheet in sheets.items()}
+            return {
+                name: (sheet.to_python(False), sheet.merged_cell_ranges or [])
+                for name, sheet in sheets.items()
+            }
 
     @contextmanager
     def _damage(self) -> Iterator[None]:

@@ -40,7 +40,8 @@ class Lesson:
         if obstacle := _obstacle(record, view):
             raise ReportgenError(
                 "The teaching layouts count samples that each have one true and one predicted "
-                f"class, but {obstacle}.", Advice("To review it instead", {"layout": "review"})
+                f"class, but {obstacle}.",
+                Advice("To review it instead", {"layout": "review"}),
             )
         self.record, self.view, self.label = record, view, view.focus
         self.other = next(label for label in [*view.true, *view.order] if label != self.label)

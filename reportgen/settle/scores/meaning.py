@@ -5,13 +5,13 @@ from msgspec.structs import replace
 
 from reportgen.arrays import Array
 from reportgen.errors import ReportgenError, listed
-from reportgen.record.types import Note, Scale
 from reportgen.options.spec import Spec
-from reportgen.settle.scores.scale import as_probabilities, blank_class_score, filled, find_scale
+from reportgen.record.types import Note, Scale
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.observations import Observations, per_row
 from reportgen.settle.positive import GUESS
 from reportgen.settle.scores.reading import Reading, ScoreColumns, Unusable
+from reportgen.settle.scores.scale import as_probabilities, blank_class_score, filled, find_scale
 from reportgen.settle.scores.several import read_class_scores, read_label_scores
 from reportgen.settle.scores.single import read_single_score
 from reportgen.tally.columns import Columns
@@ -34,7 +34,11 @@ def unseen_winners(dataset: Dataset) -> tuple[str, ...]:
         known = [dataset.labels.find(name, loosely=True) is not None for name in columns]
         columns_name_classes = use.names or (known[0] and len(raw) != whole.task.classes)
         if columns_name_classes and any(known) and not all(known):
-            names += [columns[at] for at in np.unique(np.nan_to_num(raw, nan=-np.inf).argmax(axis=0)) if not known[at]]
+            names += [
+                columns[at]
+                for at in np.unique(np.nan_to_num(raw, nan=-np.inf).argmax(axis=0))
+                if not known[at]
+            ]
     return tuple(names)
 
 
@@ -71,7 +75,9 @@ def with_reading(dataset: Dataset, model: int, spec: Spec) -> Dataset:
         return rows.with_numbers({Role(kind, model): values for kind, values in by_kind.items()})
 
     kept = converted(kept, None if pred is None else per_row(pred, kept))
-    whole = Observations(task, whole.cells, converted(whole.scored, row_pred), whole.readings | {model: reading})
+    whole = Observations(
+        task, whole.cells, converted(whole.scored, row_pred), whole.readings | {model: reading}
+    )
     return replace(rescaled, whole=whole, kept=kept, positive_reason=reason)
 
 
@@ -89,7 +95,9 @@ def _as_probabilities(dataset: Dataset, use: Use, spec: Spec) -> tuple[Dataset, 
         rows.with_numbers({use.role: as_probabilities(raw, scale, task)})
         for rows, raw in zip((dataset.whole.scored, dataset.kept), tables, strict=True)
     )
-    return replace(dataset, whole=replace(dataset.whole, scored=scored), kept=kept, notes=notes), scale
+    return replace(
+        dataset, whole=replace(dataset.whole, scored=scored), kept=kept, notes=notes
+    ), scale
 
 
 def _read(dataset: Dataset, use: Use, pred: Array | None, spec: Spec) -> Reading:

@@ -63,13 +63,19 @@ def as_hard_labels(dataset: Dataset, model: int) -> Dataset:
             return dataset
     uses[Role("pred", model)] = Use(Role("pred", model), uses.pop(role).columns)
     readings = {other: own for other, own in whole.readings.items() if other != model}
-    return replace(dataset, description=replace(dataset.description, uses=uses), whole=replace(whole, readings=readings))
+    return replace(
+        dataset,
+        description=replace(dataset.description, uses=uses),
+        whole=replace(whole, readings=readings),
+    )
 
 
 def _check_threshold(scores: Array, reading: Reading, threshold: float) -> None:
     """Refuse a cut that is plainly on the scale of the file, where the scores no longer are."""
     if reading.scale == "shares" and threshold > 1:
-        raise ReportgenError("The scores are read as shares of their sum, so give --threshold from 0 to 1.")
+        raise ReportgenError(
+            "The scores are read as shares of their sum, so give --threshold from 0 to 1."
+        )
     if reading.scale == "logits" and not 0 < threshold < 1:
         raise ReportgenError("Logits are read as probabilities, so give --threshold from 0 to 1.")
     if reading.is_flipped and not reading.probabilities:

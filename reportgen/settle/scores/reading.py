@@ -19,7 +19,10 @@ class Unusable(Exception):
     """The scores fit no reading. `code` names the note for a column that was only found by name."""
 
     def __init__(
-        self, code: str | None, problem: str = "cannot be read as scores. Pass --pred or --score", *advice: Advice
+        self,
+        code: str | None,
+        problem: str = "cannot be read as scores. Pass --pred or --score",
+        *advice: Advice,
     ) -> None:
         self.code, self.problem, self.advice = code, problem, advice
 
@@ -77,7 +80,14 @@ class ScoreColumns:
     """
 
     def __init__(
-        self, use: Use, raw: Array, truth: Array, pred: Array | None, task: Task, labels: Labels, where: str
+        self,
+        use: Use,
+        raw: Array,
+        truth: Array,
+        pred: Array | None,
+        task: Task,
+        labels: Labels,
+        where: str,
     ) -> None:
         self.use, self.raw, self.task, self.labels = use, raw, task, labels
         self.has_predictions, self.where = pred is not None, where
@@ -114,5 +124,3 @@ class ScoreColumns:
         rows = (positive | (self.pred == self.task.negative)) & ~np.isnan(scores)
         ranking = Ranking(scores[rows], positive[rows], None)
         return ranking.auc()[0] if ranking.has_both_sides else None
-
-

@@ -20,7 +20,9 @@ def sum_to_one(scores: Array) -> bool:
     return not (np.abs(scores.sum(axis=0) - 1) > _SUM_ROUNDING).any()
 
 
-def find_scale(raw: Array, use: Use, task: Task, logits: bool | None, has_threshold: bool) -> Scale | None:
+def find_scale(
+    raw: Array, use: Use, task: Task, logits: bool | None, has_threshold: bool
+) -> Scale | None:
     """None for scores that are to be taken as written."""
     if logits is not None:
         return "logits" if logits else None

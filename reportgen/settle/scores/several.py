@@ -4,10 +4,10 @@ import numpy as np
 
 from reportgen.arrays import Array
 from reportgen.errors import Advice, ReportgenError, listed, quoted
-from reportgen.settle.scores.reading import CLEAR, Reading, ScoreColumns, Unusable
-from reportgen.settle.scores.scale import ROUNDING, in_unit_range, sum_to_one
 from reportgen.options.values import joined_names
 from reportgen.rivals import Candidate, weigh
+from reportgen.settle.scores.reading import CLEAR, Reading, ScoreColumns, Unusable
+from reportgen.settle.scores.scale import ROUNDING, in_unit_range, sum_to_one
 
 Matching = dict[int, int]  # the class of each column in use; task.classes stands for none
 _CONTRADICTS = "mostly gives the top score to a class that was not predicted. Check its order"
@@ -51,7 +51,9 @@ def read_class_scores(columns: ScoreColumns, true_classes: list[int], declared: 
 
 
 def _best_matching(columns: ScoreColumns, needed: list[int], declared: bool) -> Matching:
-    first, *others = matchings = [_matching(columns, needed, order) for order in _orders(columns, declared)]
+    first, *others = matchings = [
+        _matching(columns, needed, order) for order in _orders(columns, declared)
+    ]
     if not others:
         return first
     if columns.has_predictions:
@@ -64,9 +66,15 @@ def _best_matching(columns: ScoreColumns, needed: list[int], declared: bool) -> 
 
     def candidate(matching: Matching, support: int) -> Candidate[Matching]:
         names = [columns.labels.classes[index] for index in matching.values()]
-        return Candidate(matching, support, Advice(f"If it is {listed(names, 4)}", {"labels": joined_names(names)}))
+        return Candidate(
+            matching,
+            support,
+            Advice(f"If it is {listed(names, 4)}", {"labels": joined_names(names)}),
+        )
 
-    question = f"{columns.where}: the order of the scores in {quoted(columns.use.columns[0])} is in doubt."
+    question = (
+        f"{columns.where}: the order of the scores in {quoted(columns.use.columns[0])} is in doubt."
+    )
     if columns.labels.declared and supports[0] == 1:
         raise ReportgenError(
             f"{question} If --labels has it right, name the columns after their classes.",

@@ -15,7 +15,9 @@ _FEW_ROWS = 10
 _LEANS, _NEARLY, _EXACTLY, _AT_ONE_HALF = 1, 2, 3, 4
 
 
-def read_single_score(columns: ScoreColumns, score_of: int | None, positive_is_guess: bool) -> Reading:
+def read_single_score(
+    columns: ScoreColumns, score_of: int | None, positive_is_guess: bool
+) -> Reading:
     if columns.task.kind == "binary":
         return _one_of_two(columns, score_of, positive_is_guess)
     if score_of is not None or _named_class(columns) is not None or columns.task.classes == 1:
@@ -30,7 +32,9 @@ def _one_of_two(columns: ScoreColumns, score_of: int | None, positive_is_guess: 
     best = [candidate.reading for candidate in fitting if candidate.support == best_fit]
     if use.form == "confidence":
         if best_fit >= _NEARLY and all(reading.kind == "class" for reading in best):
-            raise Unusable("contradicts", "is one class's score", Advice("To read it so", {"score": column}))
+            raise Unusable(
+                "contradicts", "is one class's score", Advice("To read it so", {"score": column})
+            )
         return _confidence(columns, "named")
     owner = _named_class(columns) if score_of is None else score_of
     if owner is not None:
@@ -61,8 +65,12 @@ def _fitting(columns: ScoreColumns) -> list[Candidate[Reading]]:
         fit = _fit(columns, np.where(columns.pred == task.positive, scores, 1 - scores), False)
         # A confidence is made from the predictions, so merely leaning towards them shows nothing.
         if fit >= _NEARLY or _never_below_half(columns):
-            advice = Advice("If it is the score of whichever class was predicted", {"confidence": column})
-            candidates.append(Candidate(_confidence(columns, "agreement"), max(fit, _NEARLY), advice))
+            advice = Advice(
+                "If it is the score of whichever class was predicted", {"confidence": column}
+            )
+            candidates.append(
+                Candidate(_confidence(columns, "agreement"), max(fit, _NEARLY), advice)
+            )
     return candidates
 
 
@@ -73,7 +81,9 @@ def _fit(columns: ScoreColumns, for_positive: Array, probabilities: bool) -> int
     highest_negative, lowest_positive = columns.gap(for_positive)
     if highest_negative > lowest_positive + 1e-12:
         return _NEARLY if separation >= CERTAIN else _LEANS
-    return _AT_ONE_HALF if probabilities and highest_negative <= 0.5 <= lowest_positive else _EXACTLY
+    return (
+        _AT_ONE_HALF if probabilities and highest_negative <= 0.5 <= lowest_positive else _EXACTLY
+    )
 
 
 def _without_predictions_to_go_by(columns: ScoreColumns, positive_is_guess: bool) -> Reading:
