@@ -238,3 +238,10 @@ def test_wildly_uneven_weights_still_give_intervals():
     assert all(
         0 <= one.specificity.low <= one.specificity.high for one in report.record.per_class.values()
     )
+
+
+def test_weights_too_small_to_multiply_are_refused():
+    with pytest.raises(reportgen.ReportgenError, match="Multiply them all"):
+        evaluate([0, 0, 1, 1], [0, 1, 1, 1], weight=[1e-200] * 4)
+    report = evaluate([0, 0, 1, 1], [0, 1, 1, 1], weight=[1e-60] * 4)
+    assert report.flat_metrics()["mcc"] == pytest.approx(3**-0.5)

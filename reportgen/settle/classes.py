@@ -15,6 +15,7 @@ from reportgen.settle.labels import BLANK, IGNORED, OUTSIDE, Labels
 from reportgen.settle.observations import Observations
 from reportgen.settle.task import choose_task
 from reportgen.settle.totals import only_in_totals
+from reportgen.tally import limits
 from reportgen.tally.columns import SET_SEPARATOR, Columns
 from reportgen.tally.counts import Counts
 from reportgen.tally.description import Description
@@ -48,6 +49,11 @@ def settle_classes(
         raise ReportgenError(
             f"{description.input_name()}: no row has both a true label "
             "and a count or weight above 0."
+        )
+    if cells.amounts.weight[used].sum() < limits.SMALLEST_TOTAL_WEIGHT:
+        raise ReportgenError(
+            f"The weights add up to less than {limits.SMALLEST_TOTAL_WEIGHT:g}, which is too "
+            "small to compute with. Multiply them all by the same large number."
         )
 
     notes, numbers = [], {TRUTH: codes[TRUTH][used]}

@@ -12,6 +12,7 @@ SLICE_VALUES = 1_000
 LABEL_CHARACTERS = 1_000
 LINE_BYTES = 16 * 2**20
 UNPACKED_BYTES = 2 * 2**30
+SMALLEST_TOTAL_WEIGHT = 1e-60  # MCC multiplies four sums of weights, which must not round to 0
 
 
 def check_distinct_values(description: Description, counts: Counts) -> None:
