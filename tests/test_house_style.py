@@ -78,3 +78,13 @@ def test_a_config_file_holds_any_option_and_the_command_line_wins():
         reportgen.evaluate, DOGS, config=write("postive = 1", "c.toml")
     )
     assert "line 1" in refusal(reportgen.evaluate, DOGS, config=write("title = \n", "c.toml"))
+
+
+def test_a_template_can_mark_a_cut_on_a_curve():
+    write(
+        '{{ figure(draw("own", "roc", r.scores.curves, ["FPR", "Recall"], [], '
+        '[("Ours", r.scores.cuts[0])]), "A curve") }}',
+        "house/sections/sign_off.html",
+    )
+    report = reportgen.evaluate(truth=[0, 0, 1, 1], score=[0.1, 0.6, 0.4, 0.9], templates="house")
+    assert ">Ours<" in report.to_html()

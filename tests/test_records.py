@@ -137,7 +137,7 @@ def damaged(change):
             lambda record: record["findings"].append(
                 {"code": "new", "severity": "note", "values": {}}
             ),
-            "damaged",
+            "Upgrade reportgen",
         ),
         (lambda record: record["document"].update(logo="file:///etc/hostname"), "logo"),
         (lambda record: record["document"].update(accent="red}</style>"), "accent"),
@@ -193,6 +193,12 @@ def test_metrics_that_this_version_lacks_are_kept_and_shown():
     said = words(report.to_html())
     assert "New_overall 0.813 0.700 to 0.900" in said
     assert "New_per_class. Another version of reportgen measured this figure." in said
+
+
+def test_a_class_result_cannot_be_set(dogs):
+    result = dogs.record.per_class[dogs.record.positive]
+    with pytest.raises(AttributeError, match="cannot be changed"):
+        result.tp = 99
 
 
 def test_a_records_text_is_as_untrusted_as_a_label():

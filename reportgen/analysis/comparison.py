@@ -46,7 +46,8 @@ def compare_models(
 
 def _primary(models: Mapping[str, Evaluation], differences: Sequence[Difference]) -> str:
     """Accuracy says little if the cut was picked on these data, or a constant does as well."""
-    baseline, *others = every = list(models.values())
+    every = list(models.values())
+    baseline, others = every[0], every[1:]
     areas = sum(change.metric == "roc_auc" and change.value is not None for change in differences)
     if areas == len(others) and any(
         model.scores and model.scores.predictions == "youden" for model in every

@@ -209,7 +209,10 @@ def _check_rows(model: Evaluation) -> None:
 
 def _check_finding(model: Evaluation, finding: Finding) -> None:
     code, values, scores = finding.code, finding.values, model.scores
-    _require(code in VALUES, f"this version has no finding {quoted(code)}")
+    _require(
+        code in VALUES,
+        f"this version has no finding {quoted(code)}. Upgrade reportgen if a later one wrote it",
+    )
     msgspec.convert(values, VALUES[code])
     _require_all(
         [values[key] for key in ("label", "first", "second") if key in values],

@@ -50,6 +50,9 @@ class ClassResult(dict[str, Any]):
         estimate: Estimate = self[key]
         return estimate
 
+    def __setattr__(self, key: str, value: object) -> None:
+        raise AttributeError(f"A record cannot be changed, so {key} cannot be set.")
+
     @property
     def metrics(self) -> dict[str, Estimate]:
         return {key: estimate for key, estimate in self.items() if key not in COUNTS}

@@ -22,9 +22,9 @@ def roc(
     plot.guide((0, 0), (1, 1))
     for series, curve in enumerate(curves):
         plot.series([(0, 0), *zip(curve.fpr, curve.recall, strict=True)], series)
-    for mark in marks:
-        if mark.fpr is not None and mark.recall is not None:
-            plot.mark(mark.fpr, mark.recall, mark.text)
+    for text, point in marks:
+        if point.fpr is not None and point.recall is not None:
+            plot.mark(point.fpr, point.recall, text)
     return plot
 
 
@@ -41,9 +41,9 @@ def precision_recall(
         # Steps, as in average precision: a straight line between two points would flatter.
         steps = zip(pairwise([0.0, *curve.recall]), curve.precision, strict=True)
         plot.series([(recall, precision) for span, precision in steps for recall in span], series)
-    for mark in marks:
-        if mark.recall is not None and mark.precision is not None:
-            plot.mark(mark.recall, mark.precision, mark.text)
+    for text, point in marks:
+        if point.recall is not None and point.precision is not None:
+            plot.mark(point.recall, point.precision, text)
     return plot
 
 

@@ -110,7 +110,7 @@ class ComparisonView:
             if model.scores and model.scores.cuts
         }
         lines = [scores.curves[0] for scores in cut.values()]
-        return Curves(lines, list(cut), [Mark.of(scores.cuts[0]) for scores in cut.values()])
+        return Curves(lines, list(cut), [Mark("", scores.cuts[0]) for scores in cut.values()])
 
     @cached_property
     def handovers(self) -> dict[str, list[Handover]]:

@@ -11,17 +11,19 @@ from reportgen.render.views.model import View
 _AREAS_OF_MANY, _HANDOVER_ROWS = 12, 6
 
 
-class Mark(NamedTuple):
-    """A point on the ROC and precision-recall curves, and the text on it."""
+class Rates(NamedTuple):
+    """Where a model's own predictions put it on the ROC and precision-recall curves."""
 
-    text: str
     fpr: float | None
     recall: float | None
     precision: float | None
 
-    @staticmethod
-    def of(cut: Cut, text: str = "") -> "Mark":
-        return Mark(text, cut.fpr, cut.recall, cut.precision)
+
+class Mark(NamedTuple):
+    """A point on the curves, and the text on it."""
+
+    text: str
+    point: Cut | Rates
 
 
 class Curves(NamedTuple):
@@ -40,15 +42,14 @@ class ScoresView:
         """With the points where the model's own predictions put it."""
         lines = self._scores.curves
         if self._record.task == "binary":
-            return Curves(lines, [], [Mark.of(self.cuts["current"])])
+            return Curves(lines, [], [Mark("", self.cuts["current"])])
         labels = [line.label for line in lines]
         return Curves(lines, labels, list(map(self._own_point, labels)))
 
     @property
     def lesson_curves(self) -> Curves:
         marks = [
-            Mark.of(cut, letter)
-            for cut, letter in zip(self._scores.lesson_cuts, "ABC", strict=False)
+            Mark(letter, cut) for cut, letter in zip(self._scores.lesson_cuts, "ABC", strict=False)
         ]
         return Curves(self._scores.curves, [], marks)
 
@@ -95,4 +96,4 @@ class ScoresView:
     def _own_point(self, label: str) -> Mark:
         own = self._record.per_class[label]
         fpr = None if own.specificity.value is None else 1 - own.specificity.value
-        return Mark("", fpr, own.recall.value, own.precision.value)
+        return Mark("", Rates(fpr, own.recall.value, own.precision.value))

@@ -25,7 +25,8 @@ class SliceColumn:
             key for key in (*_IN_THE_TABLE[record.task], "mae", "roc_auc") if key in record.metrics
         ]
         self.charted = _CHARTED[record.task]
-        self.lowest, *_ = ranked = sorted(self.every, key=lambda part: part.metrics[key].value or 0)
+        ranked = sorted(self.every, key=lambda part: part.metrics[key].value or 0)
+        self.lowest = ranked[0]
         self.highest = ranked[-1]
         self.gaps = [gap for gap in record.gaps if gap.column == name]
         gaps_found = [finding for finding in slice_gaps(record) if finding.values["column"] == name]
