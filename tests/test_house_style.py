@@ -1,6 +1,8 @@
 """Own templates, marks and config files."""
 
+import base64
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -87,4 +89,5 @@ def test_a_template_can_mark_a_cut_on_a_curve():
         "house/sections/sign_off.html",
     )
     report = reportgen.evaluate(truth=[0, 0, 1, 1], score=[0.1, 0.6, 0.4, 0.9], templates="house")
-    assert ">Ours<" in report.to_html()
+    picture = re.search(r'base64,([^"]+)" alt="A curve"', report.to_html())[1]
+    assert b"Ours" in base64.b64decode(picture)
