@@ -1,41 +1,46 @@
 """The Python API. Keywords mirror the command line's options, and docs/python.md lists them."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Unpack
 
 from reportgen.options.checking import make_spec
+from reportgen.options.keywords import (
+    Column,
+    CompareKeywords,
+    EvaluateKeywords,
+    FilePath,
+    RecordKeywords,
+    WorksheetKeywords,
+    with_keywords,
+)
 from reportgen.report import ComparisonReport, Report, Worksheets
 
-Column = str | Iterable[Any]  # a column's name, or its values
 
-
+@with_keywords("build")
 def evaluate(
-    data: Any = None,
-    *,
-    truth: Column | None = None,
-    pred: Column | None = None,
-    score: Column | None = None,
-    labels: Iterable[Any] | None = None,
-    positive: Any = None,
-    slices: str | Sequence[str] | Mapping[str, Iterable[Any]] | None = None,
-    **options: Any,
+    data: Any = None, pred: Column | None = None, **options: Unpack[EvaluateKeywords]
 ) -> Report:
-    """Evaluate one model.
+    """Evaluate one model: evaluate(y_true, y_pred), or evaluate(table).
 
-    `data` is a path, a list of paths, a data frame (pandas, Polars, Arrow, DuckDB or Spark), or
-    nothing if the columns are passed as arrays. Raises ReportgenError for any fault in the input.
+    `data` is the true classes, a path, a list of paths, a data frame (pandas, Polars, Arrow, DuckDB
+    or Spark), or nothing if the columns are passed as arrays. Raises ReportgenError for any fault
+    in the input.
     """
     from reportgen import pipeline
-    from reportgen.load.arguments import take_arrays
+    from reportgen.load.arguments import is_values, take_arrays
+    from reportgen.load.hugging_face import unpack_outputs
 
-    options |= {"truth": truth, "pred": pred, "score": score, "slices": slices}
-    arrays = take_arrays(options, data)
-    spec = make_spec("build", options | {"labels": labels, "positive": positive})
-    return pipeline.build(data, spec, arrays).delivered()
+    given: dict[str, Any] = {**options, "pred": pred}
+    data = unpack_outputs(data, given)
+    has_answers = any(not isinstance(given.get(key), str | None) for key in ("pred", "score"))
+    if has_answers and given.get("truth") is None and is_values(data):
+        data, given["truth"] = None, data
+    arrays = take_arrays(given, data, [] if data is None else [data])
+    return pipeline.build(data, make_spec("build", given), arrays).delivered()
 
 
-def compare(models: Any, **options: Any) -> ComparisonReport:
+@with_keywords("compare")
+def compare(models: Any, **options: Unpack[CompareKeywords]) -> ComparisonReport:
     """Compare models on the same rows. The first is the baseline.
 
     `models` maps names to paths or frames, or, if `truth` is an array, to arrays of predictions or
@@ -45,20 +50,24 @@ def compare(models: Any, **options: Any) -> ComparisonReport:
     from reportgen import pipeline
     from reportgen.load.arguments import as_tables, take_arrays
 
-    if isinstance(models, Mapping) and not isinstance(options.get("truth"), str | None):
-        models = as_tables(models, options)
-    arrays = take_arrays(options, models)
-    return pipeline.compare(models, make_spec("compare", options), arrays).delivered()
+    given: dict[str, Any] = dict(options)
+    if isinstance(models, Mapping) and not isinstance(given.get("truth"), str | None):
+        models = as_tables(models, given)
+    tables = list(models.values()) if isinstance(models, Mapping) else models
+    arrays = take_arrays(given, models, tables if isinstance(tables, list) else [tables])
+    return pipeline.compare(models, make_spec("compare", given), arrays).delivered()
 
 
-def from_record(path: str | os.PathLike[str], **options: Any) -> Report | ComparisonReport:
+@with_keywords("render")
+def from_record(path: FilePath, **options: Unpack[RecordKeywords]) -> Report | ComparisonReport:
     """Open a saved JSON record, or a review or summary PDF, which carries one."""
     from reportgen.reopen import open_report
 
     return open_report(path, make_spec("render", options)).delivered()
 
 
-def worksheets(**options: Any) -> Worksheets:
+@with_keywords("worksheets")
+def worksheets(**options: Unpack[WorksheetKeywords]) -> Worksheets:
     """Make a different practice problem for each student, and the key to them all."""
     from reportgen import pipeline
 

@@ -12,6 +12,7 @@ from reportgen.analysis.measurement import measure_models
 from reportgen.errors import UsageError
 from reportgen.load.arguments import Arrays
 from reportgen.load.document import make_document
+from reportgen.load.extended import extended
 from reportgen.load.fingerprints import Fingerprints
 from reportgen.load.folders import STDIN, listing
 from reportgen.load.formats.counted import looks_like_a_matrix
@@ -127,7 +128,9 @@ def _shards(data: Any, arrays: Arrays, spec: Spec, cleanup: ExitStack) -> Shards
         return Shards([SparkTable(data)])
     from reportgen.load.formats.frames import frame_table
 
-    return Shards([frame_table(data, arrays.columns, bool(spec.matrix))])
+    table = frame_table(data, arrays.columns, bool(spec.matrix))
+    table.reserved, table.groups = arrays.reserved, arrays.groups
+    return Shards([extended(table, {}, spec.columns_named())])
 
 
 def _truth_file(spec: Spec, cleanup: ExitStack) -> Shards | None:

@@ -1,27 +1,40 @@
 """The way from a saved record to a report, which needs none of the stages that compute."""
 
 import os
-from pathlib import Path
 
 from msgspec.structs import replace
 
-from reportgen.errors import ReportgenError
+from reportgen.errors import ReportgenError, UsageError, quoted
 from reportgen.load.document import make_document
 from reportgen.options.spec import Spec
 from reportgen.record.opening import open_record
-from reportgen.record.types import Comparison
-from reportgen.render.files import check_outputs
+from reportgen.record.types import Comparison, Record
+from reportgen.render.files import as_path, check_outputs
 from reportgen.report import ComparisonReport, Report
 
 
 def open_report(path: str | os.PathLike[str], spec: Spec) -> Report | ComparisonReport:
     if str(path).lstrip().startswith("{"):
         raise ReportgenError("from_record takes the path of a record, not its text. Save it first.")
-    file = Path(path).expanduser()
+    file = as_path(path)
     inputs = [input_file.absolute() for input_file in (file, *spec.files_read())]
     check_outputs(spec, inputs)
     record = open_record(file)
+    _check_requirements_were_judged(record, spec)
     record = replace(record, document=make_document(spec, record.document))
     if isinstance(record, Comparison):
         return ComparisonReport(record, spec, inputs)
     return Report(record, spec, inputs)
+
+
+def _check_requirements_were_judged(record: Record, spec: Spec) -> None:
+    """A config file may hold requirements, but only the data can settle a new one."""
+    judged = {"".join(gate.requirement.split()) for gate in record.gates}
+    for requirement in spec.require:
+        is_for_comparisons = requirement.lstrip().startswith("diff")
+        applies = isinstance(record, Comparison) or not is_for_comparisons
+        if applies and "".join(requirement.split()) not in judged:
+            raise UsageError(
+                f"{spec.config} requires {quoted(requirement)}, which this record was not judged "
+                "by. Make the report again from its data, or use a config file without it."
+            )

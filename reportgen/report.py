@@ -21,7 +21,7 @@ from reportgen.record.types import (
     Gate,
     to_json,
 )
-from reportgen.render.files import format_of, protect, write_whole
+from reportgen.render.files import as_path, format_of, protect, write_whole
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -53,7 +53,7 @@ class _Result(Generic[R]):
         self, path: StrPath, layout: str | None = None, *, archive: bool | None = None
     ) -> Path:
         """Write .html, .pdf, .json or .md, by the path's ending. `archive` makes a PDF/A-3."""
-        file = Path(path).expanduser()
+        file = as_path(path)
         protect(self._inputs, [file])
         content = self._renderer.output(format_of(file), layout or self._spec.layout, archive)
         write_whole(file, content)
@@ -193,7 +193,7 @@ class Worksheets:
         """Write the sheets to `path`, and the key beside them as NAME-key. Returns both paths."""
         from reportgen.render.renderer import Renderer
 
-        sheets = Path(path).expanduser()
+        sheets = as_path(path)
         key, kind = sheets.with_stem(f"{sheets.stem}-key"), format_of(sheets)
         if kind not in (".html", ".pdf"):
             raise UsageError("Worksheets are written as .pdf or .html.")

@@ -35,8 +35,8 @@ def refusal(call, *arguments, **options):
     """The message of the error that the call must raise."""
     with pytest.raises(reportgen.ReportgenError) as raised:
         call(*arguments, **options)
-    assert "\n" not in str(raised.value)
-    return str(raised.value)
+    assert "\n" not in raised.value.message
+    return raised.value.for_shell()
 
 
 def counted(cells, **options):

@@ -1,13 +1,15 @@
 """In Python, an option that names a column may hold the column's values instead."""
 
 import os
-from collections.abc import Collection, Mapping, Sized
+from collections.abc import Collection, Mapping, Sequence, Sized
 from typing import Any
 
 from msgspec import Struct
 
 from reportgen.errors import UsageError
 from reportgen.load.formats.array_likes import has_named_columns, is_pandas
+from reportgen.load.tensors import as_rows
+from reportgen.record.types import Groups
 from reportgen.text.values import as_text
 
 _COLUMN_OPTIONS = ("truth", "pred", "score", "confidence", "weight", "count", "id", "image")
@@ -18,35 +20,107 @@ class Arrays(Struct, frozen=True):
     """The values that were passed in place of column names, by the names they now have."""
 
     columns: dict[str, Any] = {}
+    reserved: tuple[str, ...] = ()  # those for slices and for showing, whatever their names suggest
+    groups: Groups | None = None
 
 
-def take_arrays(options: dict[str, Any], data: Any) -> Arrays:
-    """Put column names in place of values, and return the values by those names."""
-    arrays: dict[str, Any] = {}
-    value: Any
+def is_values(data: Any) -> bool:
+    """Whether it is one column's values, and not a table, a path or a list of paths."""
+    if isinstance(data, list | tuple):
+        first = data[0] if data else None
+        is_path = isinstance(first, os.PathLike) or (
+            isinstance(first, str) and os.path.isfile(first)
+        )
+        return not (is_path or isinstance(first, Mapping))
+    return (
+        not hasattr(type(data), "columns")
+        and (hasattr(data, "__array__") or isinstance(data, range))
+        and not _column_names(data)
+    )
+
+
+def take_arrays(options: dict[str, Any], data: Any, tables: Sequence[Any]) -> Arrays:
+    """Put column names in place of values. No array takes the name of a column in `tables`."""
+    columns: dict[str, Any] = {}
+    taken = {name for table in tables for name in _column_names(table)}
+
+    def add(name: str, values: Any) -> str:
+        while name in taken:
+            name += " (array)"
+        taken.add(name)
+        columns[name] = values
+        return name
+
+    for key in ("slices", "slice", "show"):
+        if (named := _named_arrays(key, options.get(key))) is None:
+            continue
+        options[key] = []
+        for request, values in named.items():
+            name, colon, bands = str(request).partition(":")
+            is_known = columns.get(name) is values or (
+                tables and all(_is_column(table, name, values) for table in tables)
+            )
+            options[key].append((name if is_known else add(name, values)) + colon + bands)
+    reserved = tuple(columns)
+
     for key in _COLUMN_OPTIONS:
         value = options.get(key)
         if isinstance(value, str | int | None) or (
             key in _PER_MODEL and _names_columns(value, data)
         ):
             continue
+        value = _as_pandas_if_polars(value)
         if key == "score" and has_named_columns(value):
-            columns = {as_text(name): values for name, values in value.items()}
-            arrays, options[key] = arrays | columns, list(columns)
+            options[key] = [add(as_text(name), values) for name, values in value.items()]
         else:
-            arrays[key], options[key] = value, key
-    for key in ("slices", "slice", "show"):
-        value = options.get(key)
-        if is_pandas(value, "Series") and value.name is not None:
-            value = {value.name: value}
-        if isinstance(value, Mapping) or is_pandas(value, "DataFrame"):
-            arrays |= {str(name).partition(":")[0]: values for name, values in value.items()}
-            options[key] = list(value)
-        elif isinstance(value, Collection) and any(
-            hasattr(item, "__array__") and not isinstance(item, str) for item in [value, *value][:2]
-        ):
-            raise UsageError(f'{key}= takes column names, or arrays by name: {{"site": values}}.')
-    return Arrays(arrays)
+            options[key] = add(key, value)
+
+    truth = options.get("truth")
+    if data is not None or truth not in columns or options.get("multilabel"):
+        return Arrays(columns, reserved)
+    answers = [
+        options[key]
+        for key in _PER_MODEL
+        if isinstance(options.get(key), str) and options[key] in columns
+    ]
+    rows, groups = as_rows(columns, truth, answers)
+    return Arrays(rows, reserved, groups)
+
+
+def _named_arrays(key: str, value: Any) -> Any:
+    """Arrays by name, or None if the value names columns."""
+    value = _as_pandas_if_polars(value)
+    if is_pandas(value, "Series") and value.name is not None:
+        return {value.name: value}
+    if isinstance(value, Mapping) or is_pandas(value, "DataFrame"):
+        return value
+    if isinstance(value, Collection) and any(
+        hasattr(item, "__array__") and not isinstance(item, str) for item in [value, *value][:2]
+    ):
+        raise UsageError(f'{key}= takes column names, or arrays by name: {{"site": values}}.')
+    return None
+
+
+def _as_pandas_if_polars(value: Any) -> Any:
+    if not (type(value).__module__.startswith("polars") and hasattr(value, "columns")):
+        return value
+    is_numbered = value.columns == [f"column_{at}" for at in range(value.width)]
+    return value.to_numpy() if is_numbered else value.to_pandas()
+
+
+def _column_names(table: Any) -> list[str]:
+    if isinstance(table, list) and table and isinstance(table[0], Mapping):
+        table = table[0]
+    if isinstance(table, Mapping):
+        return list(map(str, table))
+    has_names = hasattr(type(table), "column_names")
+    return list(map(str, table.column_names if has_names else getattr(table, "columns", ())))
+
+
+def _is_column(table: Any, name: str, values: Any) -> bool:
+    if not (isinstance(table, Mapping) or is_pandas(table, "DataFrame")) or name not in table:
+        return False
+    return table[name] is values or (is_pandas(values, "Series") and values.equals(table[name]))
 
 
 def as_tables(models: Mapping[Any, Any], options: dict[str, Any]) -> dict[Any, Any]:
@@ -78,7 +152,5 @@ def _names_columns(value: Any, data: Any) -> bool:
             else None
         )
         return len(value) != rows or all(name in data for name in value)
-    columns = (
-        data.column_names if hasattr(type(data), "column_names") else getattr(data, "columns", ())
-    )
+    columns = _column_names(data)
     return len(value) != getattr(data, "shape", [None])[0] or all(name in columns for name in value)

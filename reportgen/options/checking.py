@@ -7,6 +7,7 @@ from typing import Any
 
 from reportgen.errors import ReportgenError, UsageError, did_you_mean, file_errors, quoted
 from reportgen.options.spec import OPTIONS, Spec, flag_of
+from reportgen.options.unused import check_all_used
 
 _OTHER_NAMES = {"y_true": "truth", "y_pred": "pred", "y_score": "score", "sample_weight": "weight"}
 
@@ -19,12 +20,20 @@ def make_spec(command: str, options: Mapping[str, object]) -> Spec:
             raise UsageError(f"{flag_of(name)} does not apply to {command}.")
     shared = _read_config(given["config"]) if "config" in given else {}
     # One config file serves every command, so each takes only what applies to it.
-    shared = {name: value for name, value in shared.items() if command in OPTIONS[name].commands}
+    # Requirements are never dropped in silence: render checks them against the record.
+    kept = {"require"} if command == "render" else set()
+    shared = {
+        name: value
+        for name, value in shared.items()
+        if command in OPTIONS[name].commands or name in kept
+    }
     if command == "build" and "require" in shared:
         shared["require"] = tuple(
             bar for bar in shared["require"] if not bar.lstrip().startswith("diff")
         )
-    return Spec(**(shared | given))
+    spec = Spec(**(shared | given))
+    check_all_used(spec, given)
+    return spec
 
 
 def _read_options(options: Mapping[str, object]) -> dict[str, Any]:

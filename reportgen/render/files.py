@@ -5,10 +5,16 @@ import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from reportgen.errors import ReportgenError, UsageError, file_errors
+from reportgen.errors import ReportgenError, UsageError, file_errors, quoted
 from reportgen.options.spec import Spec
 
 FORMATS = (".html", ".pdf", ".json", ".md")
+
+
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise UsageError(f"Pass the path of a file, not {quoted(path)}.")
+    return Path(path).expanduser()
 
 
 def format_of(path: Path) -> str:

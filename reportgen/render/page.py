@@ -81,6 +81,9 @@ class Page:
         """The page for another model, whose figures are named after `prefix`."""
         return Page(self.run, model, f"{prefix}-")
 
+    def for_each_model(self, template: str) -> list[Markup]:
+        return [self.of(model, "each").render(template) for model in self.run.subject.models]
+
     @property
     def lesson(self) -> Lesson:
         if self.run.subject.versus:

@@ -33,6 +33,11 @@ class Renderer:
             assert not isinstance(self._record, ClassSet)
             return to_json(self._record)
         if suffix == ".md":
+            if layout not in ("review", "summary"):
+                raise UsageError(
+                    f"A .md file is always a summary, and cannot have the layout {quoted(layout)}. "
+                    "Write that as .html or .pdf."
+                )
             return self._render("layouts/summary.md").encode()
         if suffix == ".html":
             return self._render(self._template(layout)).encode()

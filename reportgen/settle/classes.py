@@ -20,6 +20,7 @@ from reportgen.settle.labels import BLANK, FREE_TEXT, IGNORED, OUTSIDE, Labels
 from reportgen.settle.observations import Observations
 from reportgen.settle.scores.scale import sum_to_one
 from reportgen.settle.task import choose_task
+from reportgen.tally import limits
 from reportgen.tally.columns import ABSENT, SET_SEPARATOR, Columns
 from reportgen.tally.counts import Counts
 from reportgen.tally.description import Description
@@ -60,6 +61,11 @@ def settle_classes(
         raise ReportgenError(
             f"{description.input_name()}: no row has both a true label "
             "and a count or weight above 0."
+        )
+    if cells.amounts.weight[used].sum() < limits.SMALLEST_TOTAL_WEIGHT:
+        raise ReportgenError(
+            f"The weights add up to less than {limits.SMALLEST_TOTAL_WEIGHT:g}, which is too "
+            "small to compute with. Multiply them all by the same large number."
         )
 
     notes, numbers = [], {TRUTH: truth[used]}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from reportgen.arrays import Array
 from reportgen.arrow import lists, strings, to_arrow
 from reportgen.errors import ReportgenError
 from reportgen.load.table import from_objects
@@ -27,13 +28,22 @@ def has_named_columns(value: Any) -> bool:
     )
 
 
+def as_numpy(values: Any) -> Array:
+    """NumPy has no bfloat16, but each such number is a float32 too."""
+    is_bfloat16 = "bfloat16" in str(getattr(values, "dtype", ""))
+    if hasattr(values, "detach"):
+        values = values.detach().cpu()
+        return np.asarray(values.float() if is_bfloat16 else values)
+    return np.asanyarray(values, np.float32 if is_bfloat16 else None)
+
+
 def as_column(values: Any, name: str) -> pa.Array:
     if hasattr(values, "__arrow_c_stream__") and not type(values).__module__.startswith("pandas"):
         return pa.chunked_array(values).combine_chunks()
     if isinstance(values, pa.Array):
         return values
     if hasattr(values, "detach"):
-        values = values.detach().cpu()
+        values = as_numpy(values)
     if hasattr(values, "toarray"):
         values = values.toarray()
     if isinstance(values, str | Mapping | Set) or not isinstance(values, Iterable):
@@ -43,11 +53,11 @@ def as_column(values: Any, name: str) -> pa.Array:
     if is_pandas(values, "Series") or is_pandas(values, "Categorical"):
         values = _spelled_by_pandas(sys.modules["pandas"].Series(values))
     elif hasattr(values, "__array__"):
-        values = np.asanyarray(values)
+        values = as_numpy(values)
         if values.ndim not in (1, 2):
             raise ReportgenError(f"{name} has the shape {values.shape}; it needs a row per sample.")
         if values.ndim == 2:
-            members, width = from_objects(np.ravel(np.ma.filled(values))), values.shape[1]
+            members, width = from_objects(np.ravel(values)), values.shape[1]
             return members if width == 1 else lists(np.full(len(values), width), members)
     else:
         values = list(values)

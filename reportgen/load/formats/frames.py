@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from reportgen.errors import ReportgenError
+from reportgen.load import hugging_face
 from reportgen.load.formats.array_likes import as_column, is_pandas
 from reportgen.load.table import PREVIEW_ROWS, Batch, Table, flattened
 from reportgen.record.types import Source
@@ -22,7 +23,12 @@ class MemoryTable(Table):
 
     name = "the data"
 
-    def __init__(self, columns: Iterable[tuple[Any, Any]]) -> None:
+    def __init__(
+        self,
+        columns: Iterable[tuple[Any, Any]],
+        class_names: Mapping[str, dict[str, str]] | None = None,
+    ) -> None:
+        self._class_names = class_names or {}
         pairs = list(columns)
         self._header = [cell_text(name).strip() for name, _ in pairs]
         self._values = [values for _, values in pairs]
@@ -41,6 +47,9 @@ class MemoryTable(Table):
             column[: PREVIEW_ROWS // (25 if column.type.num_fields else 1)].to_pylist()
             for column in columns
         ]
+
+    def class_names(self, column: str) -> dict[str, str]:
+        return self._class_names.get(column, {})
 
     def class_order(self, column: str, graded: bool) -> list[str]:
         values = self._values[self.positions(column)[0]]
@@ -128,6 +137,10 @@ class StreamTable(Table):
 
 def frame_table(data: Any, arrays: Mapping[str, Any], is_matrix: bool = False) -> Table:
     """A table of a frame's columns, with `arrays` beside them."""
+    if hugging_face.is_dataset(data):
+        whole = flattened(data.with_format("arrow")[:])
+        own = zip(whole.column_names, whole.columns, strict=True)
+        return MemoryTable([*own, *arrays.items()], hugging_face.class_names(data))
     if is_matrix:
         grid, is_named = np.asarray(data, object), is_pandas(data, "DataFrame")
         if grid.ndim != 2 or (is_named and data.index.nlevels + data.columns.nlevels > 2):
@@ -155,4 +168,4 @@ def frame_table(data: Any, arrays: Mapping[str, Any], is_matrix: bool = False) -
             f"Cannot read a {type(data).__name__} as a table. "
             "Pass a path or a data frame, or pass arrays as truth= and pred=."
         )
-    return MemoryTable([*(pair for pair in columns if pair[0] not in arrays), *arrays.items()])
+    return MemoryTable([*columns, *arrays.items()])

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from functools import cached_property
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from reportgen.record.estimates import Estimate
@@ -15,7 +16,7 @@ from reportgen.record.types import (
     Verdict,
 )
 from reportgen.render.views.headline import KEY_FIGURES
-from reportgen.render.views.scores import Curves, Mark
+from reportgen.render.views.scores import Curves, Mark, Rates
 
 _OF_LABELS = ("accuracy", "subset_accuracy", "balanced_accuracy")
 _OF_TWO_CLASSES = ("precision", "recall", "f1", "specificity")
@@ -110,7 +111,23 @@ class ComparisonView:
             if model.scores and model.scores.cuts
         }
         lines = [scores.curves[0] for scores in cut.values()]
-        return Curves(lines, list(cut), [Mark.of(scores.cuts[0]) for scores in cut.values()])
+        marks = [Mark("", scores.cuts[0]) for scores in cut.values()]
+        for letter, name in self.unscored.items():
+            fpr, recall, precision = (
+                self._models[name].metrics[key].value for key in ("fpr", "recall", "precision")
+            )
+            marks.append(Mark(letter, Rates(fpr, recall, precision)))
+        return Curves(lines, list(cut), marks)
+
+    @cached_property
+    def unscored(self) -> dict[str, str]:
+        """The two-class models that have no curve, by the letter on their point."""
+        names = [
+            name
+            for name, model in self._models.items()
+            if model.task == "binary" and not (model.scores and model.scores.cuts)
+        ]
+        return dict(zip(ascii_uppercase, names, strict=False))
 
     @cached_property
     def handovers(self) -> dict[str, list[Handover]]:

@@ -16,6 +16,7 @@ class MethodView:
         self.more_sources = len(provenance.sources) - len(self.sources)
         self.merges = provenance.merges[: _MERGES_IN_PRINT if pdf else None]
         self.more_merges = len(provenance.merges) - len(self.merges)
+        self.notes = {note.code: note.values for note in provenance.notes}
         self.unused_scores = [
             note.values for note in provenance.notes if note.code == "unused-score"
         ]

@@ -124,6 +124,14 @@ class View:
     def unanswered(self) -> float:
         return sum(row.get(NO_PREDICTION, 0) for row in self.record.matrix.values())
 
+    @property
+    def accuracy_when_answered(self) -> float | None:
+        answered = (self.exact.whole or 0) - self.unanswered
+        has_both = self.unanswered and any(
+            row.keys() - {NO_PREDICTION} for row in self.record.matrix.values()
+        )
+        return (self.exact.part or 0) / answered if has_both and answered > 0 else None
+
     def cell(self, truth: str, pred: str) -> float:
         return self.record.matrix.get(truth, {}).get(pred, 0)
 
