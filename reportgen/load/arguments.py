@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Collection, Mapping, Sequence, Sized
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -28,15 +30,19 @@ def is_values(data: Any) -> bool:
     """Whether it is one column's values, and not a table, a path or a list of paths."""
     if isinstance(data, list | tuple):
         first = data[0] if data else None
-        is_path = isinstance(first, os.PathLike) or (
-            isinstance(first, str) and os.path.isfile(first)
-        )
+        is_path = isinstance(first, os.PathLike) or (isinstance(first, str) and _is_file(first))
         return not (is_path or isinstance(first, Mapping))
     return (
         not hasattr(type(data), "columns")
         and (hasattr(data, "__array__") or isinstance(data, range))
         and not _column_names(data)
     )
+
+
+def _is_file(text: str) -> bool:
+    with suppress(OSError):  # a long label is no file's name
+        return bool(text) and Path(text).is_file()
+    return False
 
 
 def take_arrays(options: dict[str, Any], data: Any, tables: Sequence[Any]) -> Arrays:

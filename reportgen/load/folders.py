@@ -105,6 +105,7 @@ def _refuse_logged_table(folder: Path, files: Sequence[Path]) -> None:
         kinds.append("Iceberg")
     if kinds:
         raise ReportgenError(
-            f"{folder} is a table in the {kinds[0]} format, which keeps replaced files beside live ones. "
+            f"{folder} is a table in the {kinds[0]} format, "
+            "which keeps replaced files beside live ones. "
             "Read it with its own library, and pass the frame or save it as Parquet."
         )

@@ -53,7 +53,8 @@ def open_tables(paths: Sequence[Path], spec: Spec, cleanup: ExitStack) -> Shards
     for first, second in twins:
         if _has_rows(tables[first]):
             raise ReportgenError(
-                f"{first} and {second} are identical, so their rows would be counted twice. Remove one."
+                f"{first} and {second} are identical, "
+                "so their rows would be counted twice. Remove one."
             )
     ordered = list(tables.values())
     if len(ordered) > 1:  # roles are found from the first, so that must have rows

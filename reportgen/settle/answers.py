@@ -1,10 +1,9 @@
 """Predictions that are not spelled as any true class: dressed up, prefixed, or free text."""
 
-import os
 from collections.abc import Collection, Iterator
 
 from reportgen.settle.positive import negates
-from reportgen.text.spelling import number_of
+from reportgen.text.spelling import number_of, shared_start
 
 _LONG_ANSWER = 40
 
@@ -31,7 +30,7 @@ def free_text(strays: Collection[str], classes: Collection[str]) -> set[str]:
 
 def _prefixes(labels: Collection[str]) -> Iterator[str]:
     """What several labels all start with, up to the end of a word, unless that negates them."""
-    shared = os.path.commonprefix(list(labels)) if len(labels) > 1 else ""
+    shared = shared_start(labels) if len(labels) > 1 else ""
     for end in range(len(shared), 0, -1):
         prefix = shared[:end]
         ends_word = not prefix[-1].isalpha() or all(label[end:].isdigit() for label in labels)

@@ -21,7 +21,8 @@ def check_found_count(description: Description, counts: Counts) -> None:
     use = description.uses.get(COUNT)
     if use and not use.named and counts.cells.numbers[ROWS].max() > description.shards:
         raise ReportgenError(
-            f"{description.input_name()}: the column {quoted(use.columns[0])} may count samples, but some pairs of labels repeat.",
+            f"{description.input_name()}: the column {quoted(use.columns[0])} may count "
+            "samples, but some pairs of labels repeat.",
             Advice("If it does", {"count": use.columns[0]}),
             Advice("If each row is one sample", {"count": "none"}),
         )

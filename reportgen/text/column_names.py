@@ -77,7 +77,8 @@ BOOKKEEPING_WORDS = frozenset(
 
 _SCORE_WORD = "probabilities|probability|probas?|probs?|logits?|logprobs?|scores?"
 _CLASS_SCORE = re.compile(
-    rf"\.?(prediction[ _.]score|pred(?:icted)?[ _.](?:{_SCORE_WORD})|{_SCORE_WORD}|predictions?|preds?|confidence|p(?=\d+$|[_(]))"
+    rf"\.?(prediction[ _.]score|pred(?:icted)?[ _.](?:{_SCORE_WORD})|{_SCORE_WORD}"
+    r"|predictions?|preds?|confidence|p(?=\d+$|[_(]))"
     r"(?:[\s._:]+(?:class[\s._]*(?=\d+$))?(.+)|\((.+)\)|(\d+))",
     re.IGNORECASE,
 )

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from decimal import Decimal
+from itertools import takewhile
 
 from reportgen.text.numbers import DECIMAL
 
@@ -86,3 +87,9 @@ def natural_key(label: str) -> tuple[object, ...]:
         return 0, number, label
     parts = _DIGITS.split(label.casefold())
     return 1, [int(part) if at % 2 else part for at, part in enumerate(parts)], label
+
+
+def shared_start(texts: Collection[str]) -> str:
+    first, last = min(texts), max(texts)
+    pairs = takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
+    return first[: len(list(pairs))]

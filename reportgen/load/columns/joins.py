@@ -71,7 +71,8 @@ def join_by_position(files: Sequence[Named], id_columns: Mapping[Role, str]) -> 
             files[lengths.index(max(lengths))],
         )
         raise ReportgenError(
-            f"{short} has {min(lengths):,} rows but {long} has {max(lengths):,}, so they cannot be paired "
+            f"{short} has {min(lengths):,} rows but {long} has {max(lengths):,}, so they "
+            "cannot be paired "
             "by position. To match them by a column, name it with --id."
         )
 

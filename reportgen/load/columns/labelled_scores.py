@@ -36,7 +36,8 @@ def labelled_scores(column: pa.Array, labels: Sequence[str]) -> Array:
             if label not in row_of:
                 raise BadCell(
                     at,
-                    f"scores {quoted(label)}, as no earlier row does. List every class with --labels",
+                    f"scores {quoted(label)}, as no earlier row does. "
+                    "List every class with --labels",
                 )
             table[row_of[label], at] = score
     return table

@@ -108,7 +108,8 @@ def _no_prediction(table: Table, free: list[str], truth: Glance, spec: Spec) -> 
             )
         )
     return table.fault(
-        f"cannot tell which column is the prediction. {table.contents()} Name it with --pred or --score.",
+        f"cannot tell which column is the prediction. {table.contents()} "
+        "Name it with --pred or --score.",
         advice=advice,
     )
 

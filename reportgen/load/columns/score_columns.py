@@ -1,6 +1,5 @@
 """Find the columns that hold a model's scores. What they mean is settled after counting."""
 
-import os
 from collections.abc import Collection, Sequence
 
 from reportgen.errors import Advice, UsageError, listed, quoted
@@ -16,7 +15,7 @@ from reportgen.options.spec import Spec
 from reportgen.rivals import POSSIBLE, Candidate, weigh
 from reportgen.tally.roles import Role, Use
 from reportgen.text import column_names as usual
-from reportgen.text.spelling import plain
+from reportgen.text.spelling import plain, shared_start
 
 # How strongly names propose some columns as the scores.
 _WORD, _FAMILY, _USUAL, _BARE_CLASSES, _FAMILY_OF_CLASSES = range(1, 6)
@@ -168,11 +167,9 @@ def _singles(
 
 
 def _classes_named(columns: Sequence[str], spec: Spec) -> tuple[str, ...]:
-    """--labels gives the classes of columns that are only numbered, unless those are the classes."""
+    """--labels gives the classes of numbered columns, unless the numbers are the classes."""
     parsed = [usual.class_score(column) for column in columns]
-    parent = (
-        "".join(os.path.commonprefix(list(columns)).rpartition(".")[:2]) if len(columns) > 1 else ""
-    )
+    parent = "".join(shared_start(columns).rpartition(".")[:2]) if len(columns) > 1 else ""
     names = [
         own.name if own else column.removeprefix(parent)
         for column, own in zip(columns, parsed, strict=True)

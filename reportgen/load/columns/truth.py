@@ -41,7 +41,10 @@ def find_truth(table: Table, named: ModelColumns, spec: Spec, answers_are_elsewh
 
     question = f"{table.name}: cannot tell which column is the truth."
     if outputs:
-        question += f" The scores never fall below one half, so {quoted(outputs[0])} looks like the model's own answer."
+        question += (
+            f" The scores never fall below one half, so {quoted(outputs[0])} "
+            "looks like the model's own answer."
+        )
         advice = Advice(f"If {quoted(outputs[0])} is the truth after all", {"truth": outputs[0]})
         candidates.append(Candidate(outputs[0], POSSIBLE, advice))
     truth = weigh(candidates, question)

@@ -83,7 +83,7 @@ def from_matrix(table: Table, spec: Spec) -> CountedMatrix:
 
 
 def _parts(table: Table) -> tuple[str, list[str], list[str], list[list[str]]]:
-    """The corner cell, the column names, the row names and the cells, without titles and margins."""
+    """The corner, the column names, the row names and the cells, without titles or margins."""
     lines = [[cell.strip() for cell in line] for line in table.grid()]
     lines = [line for line in lines if sum(map(bool, line)) >= 2]
     width = max(map(len, lines), default=0)

@@ -59,7 +59,8 @@ class NumpyTable(FileTable):
                             > limits.UNPACKED_BYTES
                         ):
                             raise self.fault(
-                                "an .npz file is limited to 2 GiB unpacked. Save each array as .npy."
+                                "an .npz file is limited to 2 GiB unpacked. "
+                                "Save each array as .npy."
                             )
                         arrays = dict(saved)
             except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):

@@ -93,7 +93,8 @@ def _without_predictions_to_go_by(columns: ScoreColumns, positive_is_guess: bool
     if positive_is_guess:
         pair = [columns.labels.classes[index] for index in columns.task.pair]
         raise ReportgenError(
-            f"{columns.where}: nothing says which class a high {quoted(use.columns[0])} stands for.",
+            f"{columns.where}: nothing says which class a high "
+            f"{quoted(use.columns[0])} stands for.",
             *(Advice(f"If it stands for {quoted(name)}", {"positive": name}) for name in pair),
         )
     return _owned_by(columns, columns.task.pair[0], "positive")
