@@ -95,7 +95,7 @@ AWKWARD = {
 EVERY = TASKS | AWKWARD
 UNTEACHABLE = {
     *("weighted", "multilabel", "comparison", "one class"),
-    *("strays and blanks", "500 labels", "five models"),
+    *("strays and blanks", "500 labels", "five models", "free-text answers"),
 }
 
 

@@ -44,7 +44,11 @@ def counted(cells, **options):
     columns = list(zip(*cells, strict=True))
     slices = {f"group{at}": values for at, values in enumerate(columns[2:])}
     return reportgen.evaluate(
-        truth=columns[0], pred=columns[1], count=list(cells.values()), slices=slices, **options
+        truth=columns[0],
+        pred=columns[1],
+        count=list(cells.values()),
+        slices=slices or None,
+        **options,
     )
 
 

@@ -173,8 +173,13 @@ REFUSED = {
     ),
     "differing copies": ("truth,pred,truth\na,a,a\na,b,b\n", "a.csv", {}, ["line 3", "'truth'"]),
     "unknown columns": ("left,right\na,b\n", "a.csv", {}, ["'left'", "--truth"]),
-    "two truths": ("gold,actual,pred\na,a,a\n", "a.csv", {}, ["'gold'", "'actual'", "--truth"]),
-    "label may be the prediction": ("gold,label,score\n1,0,0.9\n", "a.csv", {}, ["--pred label"]),
+    "two truths": (
+        "gold,actual,pred\na,b,a\nb,a,b\n",
+        "a.csv",
+        {},
+        ["'gold'", "'actual'", "--truth"],
+    ),
+    "label may be the prediction": ("gold,label,score\n1,0,0.2\n", "a.csv", {}, ["--pred label"]),
     "sets with no separator named": (
         "y,pred\na,a\nb,b|a\na|b,b\n",
         "a.csv",
@@ -187,7 +192,7 @@ REFUSED = {
         {},
         ["line 2"],
     ),
-    "a lone confidence": ("y,confidence\n1,0.9\n0,0.8\n", "a.csv", {}, ["--pred"]),
+    "a lone confidence": ("truth,confidence\n1,0.9\n0,0.8\n", "a.csv", {}, ["--pred"]),
     "ranked choices": ("y,pred_1,pred_2\n1,1,2\n2,2,1\n", "a.csv", {}, ["--pred"]),
     "a label that is only predicted": (
         "true_a,true_b,pred_a,pred_b,pred_c\n1,0,1,0,1\n",
@@ -205,7 +210,7 @@ REFUSED = {
         {"weight": "w"},
         ["'1,234'", "thousands"],
     ),
-    "long label": (f"y,pred\na,{'b' * 1001}\n", "a.csv", {}, ["line 2", "1,000 characters"]),
+    "long label": (f"y,pred\n{'b' * 1001},a\n", "a.csv", {}, ["line 2", "1,000 characters"]),
     "long line": ("y,pred\n" + "a" * (limits.LINE_BYTES + 9), "a.csv", {}, ["16 MiB"]),
     "an id as classes": (
         "y,pred\n" + "".join(f"{at},a\n" for at in range(50_001)),

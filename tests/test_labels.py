@@ -153,4 +153,6 @@ def test_a_sample_with_no_labels_is_not_an_empty_row():
 
 
 def test_sequences_are_not_taken_for_sets():
-    assert "Flatten" in refusal(reportgen.evaluate, truth=[["O", "B", "O"]], pred=[["B", "O", "O"]])
+    assert "save a row for each" in refusal(
+        reportgen.evaluate, truth=[["O", "B", "O"]], pred=[["B", "O", "O"]]
+    )

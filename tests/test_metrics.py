@@ -195,7 +195,7 @@ def test_blanks_and_strays_are_not_true_negatives():
 
 def test_ordinal_text_needs_an_order_and_follows_it():
     cells = {("low", "high"): 1, ("mid", "mid"): 2, ("high", ""): 1}
-    with pytest.raises(reportgen.ReportgenError, match="--labels"):
+    with pytest.raises(reportgen.ReportgenError, match="labels="):
         counted(cells, ordinal=True)
     found = counted(cells, ordinal=True, labels="low,mid,high").metrics
     assert [found[key].value for key in ("mae", "within_one", "mean_error")] == [1, 0.5, 0]
@@ -229,7 +229,7 @@ def test_multilabel_agrees_with_scikit_learn(seed, labels, weighted):
 
 
 def test_stray_answers_do_not_open_a_macro_interval_wide():
-    cells = {(one, one): 1200 for one in "abc"} | {("a", f"junk {at}"): 1 for at in range(30)}
+    cells = {(one, one): 1200 for one in "abc"} | {("a", str(at)): 1 for at in range(30)}
     assert counted(cells).metrics["macro_f1"].high < 0.25
 
 

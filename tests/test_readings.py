@@ -56,7 +56,9 @@ def test_logits_rank_as_their_softmax_does():
 
 
 def test_votes_are_shares():
-    record = record_of("truth,p_a,p_b,p_c\na,80,10,10\nb,20,70,10\nc,5,5,90\nc,50,10,40\n")
+    record = record_of(
+        "truth,score_a,score_b,score_c\na,80,10,10\nb,20,70,10\nc,5,5,90\nc,50,10,40\n"
+    )
     assert record.scores.scale == "shares"
     assert record.metrics["log_loss"].value == pytest.approx(-np.log([0.8, 0.7, 0.9, 0.4]).mean())
 
@@ -132,7 +134,7 @@ def test_two_files_are_paired_by_position():
     report = reportgen.evaluate(write("a\na\nb\na\n", "out.txt"), truth_file=truth)
     assert_three_of_four(report.record)
     assert "by position" in words(report.to_html())
-    assert "paired" in refusal(reportgen.evaluate, write("a\nb\nb\n", "out.txt"), truth_file=truth)
+    assert "paired" in refusal(reportgen.evaluate, write("a\na\nb\n", "out.txt"), truth_file=truth)
 
 
 def test_a_number_in_a_name_picks_a_member_of_a_list():

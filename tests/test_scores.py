@@ -31,6 +31,7 @@ def test_two_classes_agree_with_scikit_learn(rows, weighted):
     truth, tenths, weight = map(np.array, zip(*rows, strict=True))
     score, weight = tenths / 10, weight * 0.7 if weighted else None
     assume(len(set(truth[weight > 0] if weighted else truth)) == 2)
+    assume(set(tenths) - {0, 10})  # scores of just 0 and 1 are predictions
     report = reportgen.evaluate(truth=truth, score=score, weight=weight)
     oracles = (sk.roc_auc_score, sk.average_precision_score, sk.brier_score_loss, sk.log_loss)
     expected = [oracle(truth, score, sample_weight=weight) for oracle in oracles]
@@ -143,7 +144,7 @@ def test_scores_are_never_flipped_to_fit_the_truth():
 
 def test_scores_that_nothing_explains_are_a_question():
     assert "--positive" in refusal(reportgen.evaluate, {"truth": NAMES[TRUTH], "score": SCORE})
-    assert "--score or --confidence" in refusal(
+    assert "--score prob" in refusal(
         reportgen.evaluate, {"truth": TRUTH, "pred": PRED, "score": SCORE, "prob": SCORE}
     )
 
@@ -193,7 +194,7 @@ def test_predictions_come_from_scores():
     }
     assert record_of("y,pred,score\n1,1,0.6\n0,0,0.4\n", threshold=0.7).matrix["1"] == {"0": 1}
     assert record_of("y,pred\n1,0.6\n0,0.4\n").scores.predictions == "default"
-    logits = record_of("y,score\n1,7\n1,3\n0,2\n0,-4\n")
+    logits = record_of("y,score\n1,7\n1,3\n0,2\n0,1.5\n")
     assert (logits.scores.predictions, logits.metrics["accuracy"].value) == ("youden", 1)
     assert "brier" not in logits.metrics
     top = record_of("y,prob_c,prob_a,prob_b,prob_d\na,.1,.7,.2,0\nb,.1,.1,.2,.6\nc,.8,.1,.1,0\n")

@@ -7,7 +7,7 @@ import numpy as np
 
 from reportgen.arrays import Array
 from reportgen.errors import ReportgenError, quoted
-from reportgen.load.formats.array_likes import as_numpy, is_pandas
+from reportgen.load.formats.array_likes import as_numpy
 from reportgen.record.types import Groups
 
 
@@ -39,7 +39,7 @@ def as_rows(
 
 
 def _is_tensor(value: Any) -> bool:
-    is_labelled = is_pandas(value, "DataFrame") or is_pandas(value, "Series")
+    is_labelled = type(value).__module__.startswith("pandas")
     return hasattr(value, "__array__") and getattr(value, "ndim", 0) > 0 and not is_labelled
 
 

@@ -64,7 +64,9 @@ class Labels:
         for name in () if spec.labels else scored_classes:
             self._shown.setdefault(self._key(name), self._show(name))
         keys = list(self._shown)
-        if not spec.labels:
+        # An alphabetical list, such as scikit-learn's classes_, gives no order of grades.
+        is_alphabetical = list(spec.labels) == sorted(spec.labels)
+        if not spec.labels or (spec.ordinal and order and is_alphabetical):
             hints = [*order, *self._names.values()]
             rank = {self._key(label): at for at, label in reversed(list(enumerate(hints)))}
             keys.sort(key=lambda key: (rank.get(key, len(hints)), natural_key(self._shown[key])))

@@ -20,7 +20,10 @@ def refuse_data_as_header(table: Table, spec: Spec) -> None:
     ]
     if not recurring and not any(name.holds_scores for name in names):
         return
-    labels = [column.name for column in recurring if not column.holds_scores]
+    classes = {key for column in recurring if not column.holds_scores for key in column.classes}
+    labels = [
+        column.name for column in columns if column.classes & classes and not column.holds_scores
+    ]
     scores = [column.name for column in columns if column.holds_scores]
     if len(labels) > 1:
         pairs = [(labels[-2], "pred", labels[-1]), (labels[-1], "pred", labels[-2])]

@@ -46,6 +46,11 @@ def looks_like_a_matrix(table: Table, spec: Spec) -> bool:
         table.header
     ):
         return len(rows) == PREVIEW_ROWS and rows == table.header[1 : PREVIEW_ROWS + 1]
+    # Under a name for the truth, cells that are all classes are answers, such as ranked choices.
+    if plain(table.header[0]) in usual.TRUTH | usual.ANY_LABEL:
+        cells = table.peek(range(1, len(table.header)))
+        if {cell_text(cell).strip() for column in cells for cell in column} <= set(rows):
+            return False
     shared = set(without_axis_words(rows)[0]) & set(without_axis_words(table.header[1:])[0])
     return len(shared) >= max(2, len(rows) / 2)
 

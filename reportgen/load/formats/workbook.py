@@ -21,6 +21,8 @@ from reportgen.rivals import Candidate, weigh
 from reportgen.tally import limits
 from reportgen.text.values import cell_text
 
+_WITHOUT_MERGES = (".ods", ".xlsb")  # calamine cannot list the merged cells of these
+
 
 class _Sheet(Struct, frozen=True):
     name: str
@@ -133,9 +135,12 @@ class WorkbookTable(FileTable):
             }
             names = [name for name in names if name not in hidden]
         with self._damage():
-            sheets = {name: book.get_sheet_by_name(name) for name in names}
+            merges = self.path.suffix.lower() not in _WITHOUT_MERGES
+            sheets = {
+                name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names
+            }
             return {
-                name: (sheet.to_python(False), sheet.merged_cell_ranges or [])
+                name: (sheet.to_python(False), (sheet.merged_cell_ranges or []) if merges else [])
                 for name, sheet in sheets.items()
             }
 
