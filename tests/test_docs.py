@@ -83,7 +83,7 @@ def test_the_sql_recipe():
         pd.read_csv(DOGS).rename(columns={"predicted": "pred"}).assign(site="a").to_sql(
             "predictions", database
         )
-        counts = pd.read_sql(recipe("inputs.md", "sql", "GROUP BY"), database)
+        counts = pd.read_sql(recipe("saving.md", "sql", "GROUP BY"), database)
     assert reportgen.evaluate(counts, count="n", slices="site").record.matrix == DOGS_MATRIX
 
 

@@ -28,15 +28,11 @@ class Arrays(Struct, frozen=True):
 
 def is_values(data: Any) -> bool:
     """Whether it is one column's values, and not a table, a path or a list of paths."""
-    if isinstance(data, list | tuple):
-        first = data[0] if data else None
+    if isinstance(data, Sequence) and not isinstance(data, str | bytes):
+        first = data[0] if len(data) else None
         is_path = isinstance(first, os.PathLike) or (isinstance(first, str) and _is_file(first))
         return not (is_path or isinstance(first, Mapping))
-    return (
-        not hasattr(type(data), "columns")
-        and (hasattr(data, "__array__") or isinstance(data, range))
-        and not _column_names(data)
-    )
+    return hasattr(data, "__array__") and not _column_names(data)
 
 
 def _is_file(text: str) -> bool:

@@ -47,6 +47,7 @@ class Labels:
     ) -> None:
         self._spec, self._where = spec, description.input_name()
         self.declared = bool(spec.labels)
+        self.as_declared = spec.labels
         self._names = description.label_names
         self._aliases: dict[str, str] = {}
         self._ignored = {self._key(label) for label in spec.ignore_label}

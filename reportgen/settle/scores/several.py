@@ -95,7 +95,9 @@ def _orders(columns: ScoreColumns, declared: bool) -> list[list[int | None]]:
             by_number if by_number[0] is not None or columns.has_predictions else [None] * width
         ]
     likely: list[int | None] = list(range(width))
-    if None not in by_number and not declared:
+    if len(labels.as_declared) == width:
+        likely = [labels.find(name) for name in labels.as_declared]
+    elif None not in by_number and not declared:
         likely = by_number
     # scikit-learn sorts names by code point, which is not the natural order.
     by_code_point: list[int | None] = [*sorted(range(width), key=lambda at: labels.classes[at])]
