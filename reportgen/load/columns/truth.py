@@ -39,7 +39,7 @@ def find_truth(table: Table, named: ModelColumns, spec: Spec, answers_are_elsewh
         ]
         candidates += _candidates(glances(table, rest[:_FEW_COLUMNS]), answers, trusts_names)
 
-    question = f"{table.name}: cannot tell which column is the truth."
+    question = f"{table.name}: cannot tell which column is the truth. {table.contents()}"
     if outputs:
         question += (
             f" The scores never fall below one half, so {quoted(outputs[0])} "
@@ -49,9 +49,7 @@ def find_truth(table: Table, named: ModelColumns, spec: Spec, answers_are_elsewh
         candidates.append(Candidate(outputs[0], POSSIBLE, advice))
     truth = weigh(candidates, question)
     if truth is None:
-        raise ReportgenError(
-            f"{question} {table.contents()} Name it with --truth, or its file with --truth-file."
-        )
+        raise ReportgenError(f"{question} Name it with --truth, or its file with --truth-file.")
     return truth
 
 
