@@ -25,6 +25,10 @@ THREE_OF_FOUR = {
     "a matrix with margins": ",Pred a,Pred b,Total,Recall\nTrue a,2,0,2,1.0\nTrue b,1,1,2,0.5\n",
     "top scores only": "truth,p_a,p_b,p_c\na,.6,.3,\nb,,.7,.2\nc,.1,,.8\nc,.5,,.4\n",
     "one-hot truth": "true_a,true_b,score_a,score_b\n1,0,.9,.1\n1,0,.8,.2\n0,1,.3,.7\n0,1,.6,.4\n",
+    "classes called class0": "truth,prob_class0,prob_class1\n"
+    "class0,.9,.1\nclass0,.8,.2\nclass1,.3,.7\nclass1,.6,.4\n",
+    "columns called class_0": "truth,prob_class_0,prob_class_1\n"
+    "0,.9,.1\n0,.8,.2\n1,.3,.7\n1,.6,.4\n",
     "a question mark": "truth,pred,score\n1,1,.9\n1,1,?\n0,0,.1\n0,1,.7\n",
     "a model's label": "kind,label,score\nx,x,.9\nx,x,.6\nz,z,.8\nz,x,.7\n",
     "scores as a map": "truth,scores\n"

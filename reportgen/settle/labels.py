@@ -12,6 +12,7 @@ from reportgen.record.types import Merge
 from reportgen.settle.answers import free_text, without_shared_prefix
 from reportgen.settle.names_list import check_names_fit
 from reportgen.tally.description import Description
+from reportgen.text.column_names import without_class_word
 from reportgen.text.spelling import (
     alike_key,
     blanks_among_numbers,
@@ -83,6 +84,8 @@ class Labels:
         match = key if key in self._index else self._nearest(key, self._all_lookups)
         if match is None and loosely and number_of(key) is None:  # -1 is not 1
             match = _single(self._by_plain_name.get(plain(name)))
+        if match is None and loosely and (number := without_class_word(name)) != name:
+            return self.find(number)
         return None if match is None else self._index[match]
 
     def require(self, name: str, option: str) -> int:

@@ -79,12 +79,10 @@ _SCORE_WORD = "probabilities|probability|probas?|probs?|logits?|logprobs?|scores
 _CLASS_SCORE = re.compile(
     rf"\.?(prediction[ _.]score|pred(?:icted)?[ _.](?:{_SCORE_WORD})|{_SCORE_WORD}"
     r"|predictions?|preds?|confidence|p(?=\d+$|[_(]))"
-    r"(?:[\s._:]+(?:class[\s._]*(?=\d+$))?(.+)|\((.+)\)|(\d+))",
+    r"(?:[\s._:]+(.+)|\((.+)\)|(\d+))",
     re.IGNORECASE,
 )
-_CLASS_THEN_SCORE = re.compile(
-    rf"(?:class[\s._]*(?=\d))?(.+?)[\s._]+({_SCORE_WORD}|confidence)", re.IGNORECASE
-)
+_CLASS_THEN_SCORE = re.compile(rf"(.+?)[\s._]+({_SCORE_WORD}|confidence)", re.IGNORECASE)
 _LABEL_FLAG = re.compile(r"(true|pred|score)[\s._]+(.+)", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
@@ -99,6 +97,11 @@ class ClassScore(NamedTuple):
 
 def words(column: str) -> set[str]:
     return {word.lower() for word in _WORD.findall(column)}
+
+
+def without_class_word(name: str) -> str:
+    """The column prob_class_3 is for the class 3, unless there is one called class_3."""
+    return re.sub(r"(?i)^class[\s._]*(?=\d+$)", "", name)
 
 
 def class_score(column: str) -> ClassScore | None:

@@ -110,7 +110,7 @@ def _families(
         ):
             continue
         use = Use(role, columns, "score" if len(columns) == 1 else "class-scores", names)
-        if any(plain(name) in classes for name in names):
+        if any({plain(name), usual.without_class_word(name)} & classes for name in names):
             # Where a file has both, probabilities say all that their logits do.
             is_logits = bool(usual.words(family) & usual.LOGIT_WORDS)
             candidates.append(_candidate(use, _BARE_CLASSES if is_logits else _FAMILY_OF_CLASSES))
