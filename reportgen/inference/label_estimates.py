@@ -86,7 +86,9 @@ class LabelEstimates:
         """The largest of several near-equal shares is too large: each had its chance to win."""
         share = self.design.share_in(self.margins, formula.fraction)
         low, high = self.design.interval(share)
-        every_answer = ratio(self.margins.by_answer, share.whole)
+        by_answer = self.margins.by_answer
+        is_an_answer = np.arange(len(by_answer)) != self.task.no_answer
+        every_answer = ratio(by_answer[is_an_answer], share.whole)
         rivals = int(
             (intervals.share_interval(every_answer, share.size, self.design.z)[1] >= low).sum()
         )
