@@ -4,6 +4,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from scipy.special import softmax
 from sklearn.metrics import roc_auc_score
@@ -29,6 +31,11 @@ THREE_OF_FOUR = {
     "class0,.9,.1\nclass0,.8,.2\nclass1,.3,.7\nclass1,.6,.4\n",
     "columns called class_0": "truth,prob_class_0,prob_class_1\n"
     "0,.9,.1\n0,.8,.2\n1,.3,.7\n1,.6,.4\n",
+    "ids and names": "true_idx,true_label,pred_idx,pred_label\n"
+    "0,a,0,a\n0,a,0,a\n1,b,1,b\n1,b,0,a\n",
+    "a matrix with an extra answer": ",Pred a,Pred b,Pred unsure\nTrue a,2,0,0\nTrue b,0,1,1\n",
+    "a score for an unseen -1": "truth,prob_-1,prob_1,prob_2\n"
+    "1,0,.9,.1\n1,.1,.8,.1\n2,.1,.2,.7\n2,0,.6,.4\n",
     "a question mark": "truth,pred,score\n1,1,.9\n1,1,?\n0,0,.1\n0,1,.7\n",
     "a model's label": "kind,label,score\nx,x,.9\nx,x,.6\nz,z,.8\nz,x,.7\n",
     "scores as a map": "truth,scores\n"
@@ -38,6 +45,10 @@ THREE_OF_FOUR = {
     ),
 }
 ROWS = "truth,pred\na,a\na,a\nb,b\nb,a\n"
+
+
+def with_ids(answers):
+    return "id,truth,pred\n" + "".join(f"{n},{'ab'[n % 2]},{answers[n % 2]}\n" for n in range(20))
 
 
 def assert_three_of_four(record):
@@ -113,9 +124,20 @@ def test_folder_names_are_columns_and_skipped_files_are_listed():
     [
         ({"a.csv": ROWS, "b.csv": ROWS}, "counted twice"),
         ({"a.csv": ROWS, "_delta_log/0.json": "{}"}, "Delta"),
+        (
+            {"a.csv": with_ids("aa"), "b.csv": with_ids("ab")},
+            "compare",
+        ),
+        (
+            {
+                "a.csv": "true_a,true_b,pred_a,pred_b\n1,0,1,0\n",
+                "b.csv": "true_a,true_b,true_c,pred_a,pred_b,pred_c\n1,0,1,1,0,0\n",
+            },
+            "true_c",
+        ),
     ],
 )
-def test_rows_are_never_counted_twice(files, cause):
+def test_shards_that_do_not_make_one_table_are_refused(files, cause):
     for name, content in files.items():
         write(content, f"run/{name}")
     assert cause in refusal(reportgen.evaluate, "run")
@@ -197,3 +219,41 @@ def test_render_refuses_a_requirement_that_the_record_was_not_judged_by():
     assert "accuracy >= 0.9" in refusal(reportgen.from_record, unjudged, config=config)
     judged = reportgen.evaluate(write(ROWS), config=config).save("b.json")
     assert not reportgen.from_record(judged, config=config).passed
+
+
+def test_spark_vectors_may_be_dense_or_sparse():
+    dense = [
+        {"type": 1, "size": None, "indices": None, "values": [a, 1 - a]} for a in (0.9, 0.8, 0.6)
+    ]
+    sparse = {"type": 0, "size": 2, "indices": [1], "values": [1.0]}
+    pq.write_table(pa.table({"label": [0, 0, 1, 1], "probability": [*dense, sparse]}), "a.parquet")
+    assert_three_of_four(reportgen.evaluate("a.parquet").record)
+
+
+def test_json_may_be_indexed_by_text():
+    frame = pd.DataFrame({"truth": list("aabb"), "pred": list("aaba")}, index=list("wxyz"))
+    assert_three_of_four(record_of(frame.to_json(), "a.json"))
+
+
+def test_labels_name_numbered_score_columns_unless_the_numbers_are_the_classes():
+    rows = "truth,prob_0,prob_1\n{0},.9,.1\n{0},.8,.2\n{1},.3,.7\n{1},.6,.4\n"
+    assert_three_of_four(record_of(rows.format("no", "maybe"), labels="no,maybe"))
+    assert_three_of_four(record_of(rows.format(0, 1), labels="1,0"))
+
+
+def test_labels_outrank_the_order_in_a_file():
+    grades = pd.Categorical(["low", "mid", "high"], ["high", "low", "mid"], ordered=True)
+    pd.DataFrame({"truth": grades, "pred": grades}).to_parquet("a.parquet")
+    report = reportgen.evaluate("a.parquet", labels="low,mid,high", ordinal=True)
+    assert report.record.labels == ["low", "mid", "high"]
+
+
+def test_files_with_ids_in_another_order_are_not_paired_by_position():
+    truth = write("id,truth\nu,a\nv,b\n", "truth.csv")
+    assert "--id id" in refusal(reportgen.evaluate, write("id,pred\nv,b\nu,a\n"), truth_file=truth)
+
+
+def test_an_absent_row_is_a_miss_even_where_the_truth_is_empty():
+    truth = write("id,truth\nu,a|b\nv,a\nw,\n", "truth.csv")
+    record = record_of("id,pred\nu,a|b\nv,a\n", truth_file=truth, id="id", multilabel="|")
+    assert record.metrics["subset_accuracy"].value == pytest.approx(2 / 3)

@@ -87,3 +87,14 @@ def test_help_and_editors_know_every_keyword(function, command, declared):
 def test_a_path_of_the_wrong_type_is_the_users_fault(dogs):
     assert "path" in refusal(dogs.save, 3)
     assert "path" in refusal(reportgen.from_record, None)
+
+
+def test_a_single_value_is_not_a_column():
+    assert "not a single one" in refusal(reportgen.evaluate, np.array(1), np.array(1))
+
+
+def test_a_frames_own_column_keeps_its_name():
+    frame = pd.DataFrame({"truth": TRUTH, "pred": PRED})
+    assert reportgen.evaluate(frame, truth=frame.truth).record.provenance.roles["truth"] == [
+        "truth"
+    ]

@@ -74,6 +74,8 @@ def take_arrays(options: dict[str, Any], data: Any, tables: Sequence[Any]) -> Ar
         value = _as_pandas_if_polars(value)
         if key == "score" and has_named_columns(value):
             options[key] = [add(as_text(name), values) for name, values in value.items()]
+        elif tables and all(_is_column(table, key, value) for table in tables):
+            options[key] = key
         else:
             options[key] = add(key, value)
 

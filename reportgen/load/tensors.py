@@ -15,6 +15,9 @@ def as_rows(
     columns: Mapping[str, Any], truth: str, answers: Sequence[str]
 ) -> tuple[dict[str, Any], Groups | None]:
     """The columns with a row for each sample. `answers` names the predictions and the scores."""
+    for name, values in columns.items():
+        if getattr(values, "ndim", 1) == 0:
+            raise ReportgenError(f"{name} must be a sequence of values, not a single one.")
     given = [columns[name] for name in answers]
     if _is_batched(columns[truth], given):
         batches = list(map(as_numpy, columns[truth]))
