@@ -27,7 +27,7 @@ def evaluate(
     in the input.
     """
     from reportgen import pipeline
-    from reportgen.load.arguments import is_values, take_arrays
+    from reportgen.load.arguments import in_rows, is_values, take_arrays
     from reportgen.load.hugging_face import unpack_outputs
 
     given: dict[str, Any] = {**options, "pred": pred}
@@ -36,6 +36,8 @@ def evaluate(
     if has_answers and given.get("truth") is None and is_values(data):
         data, given["truth"] = None, data
     arrays = take_arrays(given, data, [] if data is None else [data])
+    if data is None:
+        arrays = in_rows(arrays, given)
     return pipeline.build(data, make_spec("build", given), arrays).delivered()
 
 
@@ -48,13 +50,19 @@ def compare(models: Any, **options: Unpack[CompareKeywords]) -> ComparisonReport
     `pred` or `score`.
     """
     from reportgen import pipeline
-    from reportgen.load.arguments import as_tables, take_arrays
+    from reportgen.load.arguments import as_tables, models_in_rows, take_arrays
+    from reportgen.load.hugging_face import take_shared_truth
 
     given: dict[str, Any] = dict(options)
-    if isinstance(models, Mapping) and not isinstance(given.get("truth"), str | None):
+    if isinstance(models, Mapping):
+        take_shared_truth(models.values(), given)
+    are_arrays = isinstance(models, Mapping) and not isinstance(given.get("truth"), str | None)
+    if are_arrays:
         models = as_tables(models, given)
     tables = list(models.values()) if isinstance(models, Mapping) else models
     arrays = take_arrays(given, models, tables if isinstance(tables, list) else [tables])
+    if are_arrays:
+        models, arrays = models_in_rows(models, arrays, given)
     return pipeline.compare(models, make_spec("compare", given), arrays).delivered()
 
 

@@ -18,22 +18,27 @@ _FLAG_OR_QUOTED = re.compile(r"(?<!\w)'.*?'(?!\w)|(?<![^\s(])--(?P<flag>[a-z]+(-
 class Advice(NamedTuple):
     """Options that settle a refusal in one case, such as "If the truth is 'stroke'".
 
-    With `compare`, they are for that command, on those inputs.
+    With `compare`, they are for that command, on those inputs. `replaces` is the keyword of an
+    option that was given and must go.
     """
 
     case: str
     options: Mapping[str, object]
     compare: Sequence[str] | None = None
+    replaces: str | None = None
+
+    @property
+    def condition(self) -> str:
+        return f"{self.case}, in place of {_flag(self.replaces)}" if self.replaces else self.case
 
     def as_flags(self) -> str:
         words = [] if self.compare is None else ["reportgen", "compare", *self.compare]
         for keyword, value in self.options.items():
-            flag = "slice" if keyword == "slices" else keyword.replace("_", "-")
             if isinstance(value, bool):
-                words.append(f"--{flag}" if value else f"--no-{flag}")
+                words.append(_flag(keyword if value else f"no_{keyword}"))
             else:
                 for item in value if isinstance(value, list) else [value]:
-                    words += [f"--{flag}", str(item)]
+                    words += [_flag(keyword), str(item)]
         return printable(shlex.join(words))
 
     def as_keywords(self) -> str:
@@ -56,12 +61,22 @@ class ReportgenError(Exception):
         self.message, self.advice = message, advice
 
     def __str__(self) -> str:
-        lines = [f"  {advice.case}: {advice.as_keywords()}" for advice in self.advice]
-        return "\n".join([_FLAG_OR_QUOTED.sub(_as_keyword, self.message), *lines])
+        lines = [
+            f"  {_in_keywords(advice.condition)}: {advice.as_keywords()}" for advice in self.advice
+        ]
+        return "\n".join([_in_keywords(self.message), *lines])
 
     def for_shell(self) -> str:
-        lines = [f"  {advice.case}: {advice.as_flags()}" for advice in self.advice]
+        lines = [f"  {advice.condition}: {advice.as_flags()}" for advice in self.advice]
         return "\n".join([self.message, *lines])
+
+
+def _flag(keyword: str) -> str:
+    return "--slice" if keyword == "slices" else "--" + keyword.replace("_", "-")
+
+
+def _in_keywords(message: str) -> str:
+    return _FLAG_OR_QUOTED.sub(_as_keyword, message)
 
 
 def _as_keyword(match: re.Match[str]) -> str:

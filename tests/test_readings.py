@@ -152,6 +152,25 @@ def test_merged_cells_fill_their_rows_and_hidden_sheets_are_passed_over():
     assert_three_of_four(reportgen.evaluate("book.xlsx").record)
 
 
+def test_merged_cells_fill_their_rows_in_an_opendocument_workbook():
+    frame = pd.DataFrame({"truth": list("aabb"), "row": range(4), "pred": list("aaba")})
+    frame.set_index(["truth", "row"]).to_excel("book.ods", startrow=2, startcol=1)
+    assert_three_of_four(reportgen.evaluate("book.ods").record)
+
+
+def test_each_section_says_which_samples_it_counts():
+    rows = "truth,pred,score\n" + "1,1,.9\n1,0,.4\n0,0,.1\n0,1,.6\n" * 10 + "0,,\n" * 3
+    page = words(reportgen.evaluate(write(rows), cost="fp=1,fn=2", prevalence=0.1).to_html())
+    assert page.count("These figures cover only the 40 samples with a score, out of 43.") == 2
+    assert "3 more really “0”, but called neither" in page
+    assert "No cost is counted for 3 samples" in page
+    assert "Among the 40 samples with a score, F1 is highest" in page
+
+
+def test_a_scenario_and_labels_are_not_both_taken():
+    assert "--labels" in refusal(reportgen.worksheets, scenario="spam", labels="Ripe,Unripe")
+
+
 def test_two_files_are_paired_by_position():
     np.save("truth.npy", [0, 0, 1, 1])
     np.save("scores.npy", [[0.9, 0.1], [0.8, 0.2], [0.3, 0.7], [0.6, 0.4]])

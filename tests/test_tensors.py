@@ -98,3 +98,18 @@ def test_a_frames_own_column_keeps_its_name():
     assert reportgen.evaluate(frame, truth=frame.truth).record.provenance.roles["truth"] == [
         "truth"
     ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "options"),
+    [
+        (np.array_split(PRED, 7), np.array_split(TRUTH, 7), {"truth": np.array_split(TRUTH, 7)}),
+        (np.array_split(LOGITS, 7), TRUTH, {"truth": np.array_split(TRUTH, 7)}),
+        (LOGITS.reshape(6, 10, 4), TRUTH.reshape(6, 10), {"truth": TRUTH.reshape(6, 10)}),
+        (Output(LOGITS, TRUTH, {}), Output(5 * np.eye(4)[TRUTH], TRUTH, {}), {}),
+        ([{"label": f"{pred}", "score": 0.4} for pred in PRED], TRUTH, {"truth": TRUTH}),
+    ],
+)
+def test_a_comparison_takes_the_same_arrangements(old, new, options):
+    (pair,) = reportgen.compare({"old": old, "new": new}, **options).record.pairs
+    assert (pair.fixed, pair.broken, pair.both_right) == (12, 0, 48)

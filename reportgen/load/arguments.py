@@ -7,10 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.errors import UsageError
 from reportgen.load.formats.array_likes import has_named_columns, is_pandas
-from reportgen.load.tensors import as_rows
+from reportgen.load.hugging_face import (
+    from_pipeline,
+    is_pipeline_output,
+    is_trainer_output,
+    trainer_logits,
+)
+from reportgen.load.tensors import as_rows, depth
 from reportgen.record.types import Groups
 from reportgen.text.values import as_text
 
@@ -41,54 +48,79 @@ def _is_file(text: str) -> bool:
     return False
 
 
+class _Namer:
+    """Gives each array a name that no other array, and no column of the tables, has."""
+
+    def __init__(self, tables: Sequence[Any]) -> None:
+        self.columns: dict[str, Any] = {}
+        self._tables = tables
+        self._taken = {name for table in tables for name in _column_names(table)}
+
+    def name(self, wanted: str, values: Any) -> str:
+        is_their_own = self._tables and all(
+            _is_column(table, wanted, values) for table in self._tables
+        )
+        if is_their_own or self.columns.get(wanted) is values:
+            return wanted
+        while wanted in self._taken:
+            wanted += " (array)"
+        self._taken.add(wanted)
+        self.columns[wanted] = values
+        return wanted
+
+
 def take_arrays(options: dict[str, Any], data: Any, tables: Sequence[Any]) -> Arrays:
     """Put column names in place of values. No array takes the name of a column in `tables`."""
-    columns: dict[str, Any] = {}
-    taken = {name for table in tables for name in _column_names(table)}
-
-    def add(name: str, values: Any) -> str:
-        while name in taken:
-            name += " (array)"
-        taken.add(name)
-        columns[name] = values
-        return name
-
+    namer = _Namer(tables)
     for key in ("slices", "slice", "show"):
-        if (named := _named_arrays(key, options.get(key))) is None:
-            continue
-        options[key] = []
-        for request, values in named.items():
-            name, colon, bands = str(request).partition(":")
-            is_known = columns.get(name) is values or (
-                tables and all(_is_column(table, name, values) for table in tables)
-            )
-            options[key].append((name if is_known else add(name, values)) + colon + bands)
-    reserved = tuple(columns)
+        if (named := _named_arrays(key, options.get(key))) is not None:
+            options[key] = []
+            for request, values in named.items():
+                name, colon, bands = str(request).partition(":")
+                options[key].append(namer.name(name, values) + colon + bands)
+    reserved = tuple(namer.columns)
 
     for key in _COLUMN_OPTIONS:
-        value = options.get(key)
-        if isinstance(value, str | int | None) or (
-            key in _PER_MODEL and _names_columns(value, data)
-        ):
+        value = _as_pandas_if_polars(options.get(key))
+        if isinstance(value, str | int | None):
             continue
-        value = _as_pandas_if_polars(value)
+        if key in _PER_MODEL and _names_columns(value, data):
+            continue
         if key == "score" and has_named_columns(value):
-            options[key] = [add(as_text(name), values) for name, values in value.items()]
-        elif tables and all(_is_column(table, key, value) for table in tables):
-            options[key] = key
+            options[key] = [namer.name(as_text(name), values) for name, values in value.items()]
         else:
-            options[key] = add(key, value)
+            options[key] = namer.name(key, value)
+    return Arrays(namer.columns, reserved)
 
-    truth = options.get("truth")
-    if data is not None or truth not in columns or options.get("multilabel"):
-        return Arrays(columns, reserved)
-    answers = [
-        options[key]
-        for key in _PER_MODEL
-        if isinstance(options.get(key), str) and options[key] in columns
-    ]
-    rows, groups = as_rows(columns, truth, answers)
-    return Arrays(rows, reserved, groups)
+
+def in_rows(arrays: Arrays, options: Mapping[str, Any]) -> Arrays:
+    """With batches joined, and a row for each token or pixel."""
+    named = [options.get(key) for key in _PER_MODEL]
+    answers = [name for name in named if isinstance(name, str) and name in arrays.columns]
+    return _in_rows(arrays, options, answers)
+
+
+def models_in_rows(
+    tables: dict[Any, Any], arrays: Arrays, options: Mapping[str, Any]
+) -> tuple[dict[Any, Any], Arrays]:
+    """The same for a comparison, if each model is just its answers."""
+    if not all(
+        isinstance(table, dict) and table.keys() <= set(_PER_MODEL) for table in tables.values()
+    ):
+        return tables, arrays
+    flat_tables, shared = {}, arrays
+    for name, table in tables.items():
+        flat = _in_rows(replace(arrays, columns=arrays.columns | table), options, list(table))
+        flat_tables[name] = {key: flat.columns.pop(key) for key in table}
+        shared = flat
+    return flat_tables, shared
+
+
+def _in_rows(arrays: Arrays, options: Mapping[str, Any], answers: Sequence[str]) -> Arrays:
+    if options.get("truth") not in arrays.columns or options.get("multilabel"):
+        return arrays
+    rows, groups = as_rows(arrays.columns, options["truth"], answers)
+    return Arrays(rows, arrays.reserved, groups)
 
 
 def _named_arrays(key: str, value: Any) -> Any:
@@ -134,10 +166,23 @@ def as_tables(models: Mapping[Any, Any], options: dict[str, Any]) -> dict[Any, A
     }
     tables = {}
     for name, value in models.items():
-        is_table = isinstance(value, Mapping | str | os.PathLike) or hasattr(value, "columns")
-        more = {key: values[name] for key, values in per_model.items() if name in values}
-        tables[name] = value if is_table else {"pred": value, **more}
+        if isinstance(value, Mapping | str | os.PathLike) or hasattr(value, "columns"):
+            tables[name] = value
+            continue
+        answers = {key: values[name] for key, values in per_model.items() if name in values}
+        if is_trainer_output(value):
+            answers["score"] = trainer_logits(value)
+        elif is_pipeline_output(value):
+            answers |= from_pipeline(value)
+        else:
+            answers["score" if _has_a_class_axis(value, options["truth"]) else "pred"] = value
+        tables[name] = answers
     return tables
+
+
+def _has_a_class_axis(answers: Any, truth: Any) -> bool:
+    """Whether an array, or a batch of it, has one more axis than the truth."""
+    return depth(answers) > depth(truth) > 0
 
 
 def _names_columns(value: Any, data: Any) -> bool:

@@ -72,7 +72,8 @@ def _are_same_rows(own: dict[str, str], other: dict[str, str], is_named: bool) -
     shared = own.keys() & other.keys()
     if any(own[key] != other[key] for key in shared):
         return False
-    if is_named and own.keys() == other.keys():
-        return True
     # Row numbers that start again in each shard are shared too, and a few truths agree by chance.
+    could_be_row_numbers = not is_named and all(key.isdigit() for key in shared)
+    if own.keys() == other.keys() and not could_be_row_numbers:
+        return True
     return len(shared) >= _ROWS_TO_BE_SURE and len({own[key] for key in shared}) > 1

@@ -41,6 +41,12 @@ def as_rows(
     return flat, Groups("the first axis", rows)
 
 
+def depth(values: Any) -> int:
+    """The number of axes of an array, or of each of a list of batches; otherwise 0."""
+    first = values[0] if _is_list_of_tensors(values) else values
+    return int(first.ndim) if _is_tensor(first) else 0
+
+
 def _is_tensor(value: Any) -> bool:
     is_labelled = type(value).__module__.startswith("pandas")
     return hasattr(value, "__array__") and getattr(value, "ndim", 0) > 0 and not is_labelled

@@ -5,28 +5,47 @@ from collections.abc import Collection
 from reportgen.errors import UsageError
 from reportgen.options.spec import Spec, flag_of
 
-_TEACHING_LAYOUTS = ("handout", "worksheet", "answers")
-_NOT_TAUGHT = ("notes", "cost", "prevalence", "slices")
+_NOT_TAUGHT = ("notes", "show", "cost", "prevalence", "slices", "bins", "level")
+_NOT_SHOWN = {
+    "summary": ("notes", "show", "image"),
+    "handout": _NOT_TAUGHT,
+    "worksheet": _NOT_TAUGHT,
+    "answers": _NOT_TAUGHT,
+}
+_NOT_IN_MARKDOWN = (*_NOT_SHOWN["summary"], "paper", "logo", "accent")
+_CHANGE_FIGURES = ("cost", "prevalence", "slices", "bins", "level")
 
 
 def check_all_used(spec: Spec, given: Collection[str]) -> None:
     """`given` leaves out the options of a config file, which serves many runs."""
     endings = {path.suffix.lower() for path in spec.output}
-    is_recorded = ".json" in endings or spec.mlflow or spec.mlflow_run
-    if spec.layout in _TEACHING_LAYOUTS and not (is_recorded or spec.templates):
-        for name in (name for name in _NOT_TAUGHT if name in given):
-            if name == "notes" or not (spec.metrics or spec.require):
-                raise UsageError(
-                    f"The {spec.layout} layout does not use {flag_of(name)}. "
-                    "Leave it out, or choose the review layout."
-                )
-    if (
-        "archive" in given
-        and spec.archive
-        and endings
-        and ".pdf" not in endings
-        and not spec.mlflow
-    ):
+    if ".json" not in endings and not _is_logged(spec) and not spec.templates:
+        _check_pages_use(spec, given, endings)
+    has_no_pdf = endings and ".pdf" not in endings and not _is_logged(spec)
+    if "archive" in given and spec.archive and has_no_pdf:
         raise UsageError("--archive applies only to a PDF, and no output is one.")
     if "image_root" in given and not spec.image:
         raise UsageError("--image-root applies only with --image, the column of picture paths.")
+    if "scenario" in given and "labels" in given:
+        raise UsageError("A --scenario has classes of its own. Give either it or --labels.")
+
+
+def _is_logged(spec: Spec) -> bool:
+    return bool(spec.mlflow or spec.mlflow_run)
+
+
+def _check_pages_use(spec: Spec, given: Collection[str], endings: set[str]) -> None:
+    figures_are_used = spec.metrics or spec.require
+    for name in given:
+        if name in _CHANGE_FIGURES and figures_are_used:
+            continue
+        if name in _NOT_SHOWN.get(spec.layout, ()):
+            raise UsageError(
+                f"The {spec.layout} layout does not use {flag_of(name)}. "
+                "Leave it out, or choose the review layout."
+            )
+        if endings == {".md"} and name in _NOT_IN_MARKDOWN:
+            raise UsageError(
+                f"A .md file does not use {flag_of(name)}. "
+                "Leave it out, or write .html or .pdf as well."
+            )

@@ -6,7 +6,7 @@ from reportgen.arrays import Array
 from reportgen.errors import Advice, ReportgenError, listed, quoted
 from reportgen.settle.labels import Labels
 from reportgen.tally.description import Description
-from reportgen.tally.roles import Role
+from reportgen.tally.roles import Role, Use
 from reportgen.text.spelling import number_of
 
 _ALWAYS_CLASSES = ({"0", "1"}, {"true", "false"}, {"yes", "no"})
@@ -23,7 +23,7 @@ def check_vocabulary(
 ) -> None:
     """`truth`, `pred` and `n` describe cells; `spelled` is the predictions as they were written."""
     where, answered = description.input_name(role), (pred >= 0) & (n > 0)
-    column = description.uses[role].columns[0] if description.uses else None
+    use = description.uses.get(role)
     true, predicted = np.unique(truth[n > 0]).tolist(), np.unique(pred[answered]).tolist()
     keys = {labels.keys[index].lower() for index in true + predicted}
     written = sorted(filter(str.strip, spelled))
@@ -39,10 +39,10 @@ def check_vocabulary(
         raise ReportgenError(
             f"{where}: the predictions hold fractions such as "
             f"{quoted(labels.classes[fractions[0]])} that are not true classes.",
-            *([Advice("If they are scores", {"score": column})] if column else []),
+            *_as_scores(use, "If they are scores"),
         )
     if len(true) > 1 and strays:
-        _check_codings(set(values[true]), set(values[predicted]), where, column)
+        _check_codings(set(values[true]), set(values[predicted]), where, use)
         _check_shift(values[truth[answered]], values[pred[answered]], n[answered], where)
     if len(strays) == len(predicted) and not (
         predicted and any(keys <= pair for pair in _ALWAYS_CLASSES)
@@ -50,7 +50,14 @@ def check_vocabulary(
         raise _nothing_in_common(labels, true, written, where)
 
 
-def _check_codings(true: set[float], predicted: set[float], where: str, column: str | None) -> None:
+def _as_scores(use: Use | None, case: str, **more: str) -> list[Advice]:
+    """Advice to read the predictions as scores, unless they are a matrix's."""
+    if use is None:
+        return []
+    return [Advice(case, {"score": use.columns[0], **more}, replaces="pred" if use.named else None)]
+
+
+def _check_codings(true: set[float], predicted: set[float], where: str, use: Use | None) -> None:
     """Some detectors write -1 for the class that they look for, and others for the rest."""
     codings = ({0, 1}, {-1, 1})
     if true not in codings or true | predicted != {-1, 0, 1} or true <= predicted:
@@ -61,9 +68,9 @@ def _check_codings(true: set[float], predicted: set[float], where: str, column: 
         f"{where}: the truth is {low} or 1, but the predictions are {stray} or 1. "
         "Those are two codings, and they could match either way round.",
         *(
-            Advice(case, {"score": column, "score_of": owner})
+            advice
             for case, owner in meanings.items()
-            if column
+            for advice in _as_scores(use, case, score_of=owner)
         ),
         Advice(f"If {stray} means that there is no answer", {"labels": f"1,{low}"}),
     )

@@ -42,7 +42,11 @@ def check_distinct_values(description: Description, counts: Counts) -> None:
             f"limit of {limit:,} values, such as {quoted(spellings[len(spellings) - 1])}."
         )
         if role.kind == "slice":
-            bands = Advice("For numbers, give bands such as", {"slices": f"{column}:10,20,30"})
+            bands = Advice(
+                "For bands of numbers, with edges of your choice",
+                {"slices": f"{column}:10,20,30"},
+                replaces="slices",
+            )
             raise ReportgenError(problem, bands)
         raise ReportgenError(
             f"{problem} Is it an id or a text? Choose the column with --{role.kind}."

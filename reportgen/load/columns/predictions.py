@@ -15,6 +15,7 @@ from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
 
 _MISMATCHED, _WORD, _USUAL = 1, 2, 3
+_RUN_WORDS = frozenset(["fold", "seed", "epoch", "run"])
 _MOST_HINTED = 50  # more than this are a score for each class
 
 
@@ -70,7 +71,7 @@ def find_prediction(
     if named.pred and not labels:
         raise table.fault(
             f"the column {quoted(columns[0].name)} holds fractions, not classes.",
-            advice=[Advice("If they are scores, pass in its place", {"score": columns[0].name})],
+            advice=[Advice("If they are scores", {"score": columns[0].name}, replaces="pred")],
         )
     if named.pred:
         return labels[0].name, []
@@ -95,12 +96,8 @@ def find_prediction(
 
 def _has_prediction_word(name: str) -> bool:
     words = usual.words(name)
-    return bool(words & usual.PRED_WORDS) and not words & usual.BOOKKEEPING_WORDS - {
-        "fold",
-        "seed",
-        "epoch",
-        "run",
-    }
+    # pred_correct is no prediction, but pred_seed_1 is one.
+    return bool(words & usual.PRED_WORDS) and not words & (usual.BOOKKEEPING_WORDS - _RUN_WORDS)
 
 
 def _support(column: Glance, truth: Glance, spec: Spec) -> int:

@@ -1,5 +1,7 @@
 """Decide which column plays which role. Names propose, and the first rows confirm."""
 
+from msgspec.structs import replace
+
 from reportgen.errors import Advice, ReportgenError, listed, quoted
 from reportgen.load.columns.glance import Glance, glances
 from reportgen.load.columns.labelled_scores import labels_scored
@@ -76,7 +78,9 @@ def model_uses(
         notes += [Note("unused-score", {"why": "several", "columns": left[:3]})] if left else []
     if pred is None and (score is None or (vague and not score.named)):
         raise _no_prediction(table, free, classes, spec)
-    uses = [_label_use(table, pred_role, pred, spec)] if pred else []
+    uses = (
+        [replace(_label_use(table, pred_role, pred, spec), named=bool(named.pred))] if pred else []
+    )
     return uses + ([score] if score else []), notes
 
 

@@ -105,18 +105,16 @@ def _families(
     for family, members in families.items():
         columns, names = tuple(members), _classes_named(members, spec)
         # pred_1 and pred_2 may be the first and second choice, and p_value is anything.
-        if not usual.words(family) & usual.SCORE_WORDS and not any(
-            map(has_fractions, table.preview(columns))
-        ):
+        is_score_word = usual.words(family) & usual.SCORE_WORDS
+        if not is_score_word and not any(map(has_fractions, table.preview(columns))):
             continue
         use = Use(role, columns, "score" if len(columns) == 1 else "class-scores", names)
         if any({plain(name), usual.without_class_word(name)} & classes for name in names):
             # Where a file has both, probabilities say all that their logits do.
             is_logits = bool(usual.words(family) & usual.LOGIT_WORDS)
             candidates.append(_candidate(use, _BARE_CLASSES if is_logits else _FAMILY_OF_CLASSES))
-        elif family != "p" and not family.startswith(
-            "*"
-        ):  # the first rows may not show its classes
+        elif family != "p" and not family.startswith("*"):
+            # The first rows may not show its classes.
             candidates.append(_candidate(use, _FAMILY))
     return candidates
 

@@ -67,6 +67,8 @@ class MemoryTable(Table):
         if len(set(lengths.values())) > 1:
             sizes = ", ".join(f"{name} has {length:,}" for name, length in lengths.items())
             raise self.fault(f"the columns must be equally long, but {sizes} values.")
+        if not any(lengths.values()):
+            raise self.fault("there are no rows.")
         self._check_indexes(positions)
         rows, size = max(lengths.values()), max(_VALUES_PER_BATCH // len(positions), 2**12)
         for start in range(0, rows, size):
@@ -165,7 +167,7 @@ def frame_table(data: Any, arrays: Mapping[str, Any], is_matrix: bool = False) -
         columns = []
     else:
         raise ReportgenError(
-            f"Cannot read a {type(data).__name__} as a table. "
-            "Pass a path or a data frame, or pass arrays as truth= and pred=."
+            f"Cannot read a {type(data).__name__} as a table. Pass a path or a data frame, "
+            "or pass both the truth and the predictions, as in evaluate(y_true, y_pred)."
         )
     return MemoryTable([*columns, *arrays.items()])

@@ -15,20 +15,19 @@ from reportgen.errors import Advice, did_you_mean, file_errors, listed, quoted
 from reportgen.load.formats.files import FileTable
 from reportgen.load.formats.header import LINES_SEARCHED, best_header
 from reportgen.load.formats.irregular_rows import Dialect
+from reportgen.load.formats.ods_merges import Merged, merged_cells
 from reportgen.load.table import PREVIEW_ROWS, Batch
 from reportgen.record.types import Source
 from reportgen.rivals import Candidate, weigh
 from reportgen.tally import limits
 from reportgen.text.values import cell_text
 
-_WITHOUT_MERGES = (".ods", ".xlsb")  # calamine cannot list the merged cells of these
-
 
 class _Sheet(Struct, frozen=True):
     name: str
     rows: list[list[Any]]
     header_row: int
-    merged: list[tuple[tuple[int, int], tuple[int, int]]]  # the first and the last cell of each
+    merged: list[Merged]
 
     def data_rows(self) -> list[list[Any]]:
         """Every row, with a merged cell's value in each row under the header that it spans."""
@@ -89,7 +88,7 @@ class WorkbookTable(FileTable):
     def _sheet(self) -> _Sheet:
         """The sheet that was asked for, or the only one that has the needed columns."""
         sheets = []
-        for name, (rows, merged) in self._read_sheets().items():
+        for name, rows, merged in self._read_sheets():
             lines = enumerate(list(map(cell_text, row)) for row in rows[:LINES_SEARCHED])
             if (header_row := best_header(lines, self.rank)) is not None:
                 sheets.append(_Sheet(name, rows, -1 if self.spec.no_header else header_row, merged))
@@ -107,7 +106,19 @@ class WorkbookTable(FileTable):
             weigh(candidates, f"{self.name}: cannot tell which sheet holds the table.") or sheets[0]
         )
 
-    def _read_sheets(self) -> dict[str, tuple[list[list[Any]], Any]]:
+    def _read_sheets(self) -> list[tuple[str, list[list[Any]], list[Merged]]]:
+        book, ending = self._book(), self.path.suffix.lower()
+        names, sheets = self._sheet_names(book), []
+        with self._damage():
+            calamine_lists_merges = ending not in (".ods", ".xlsb")
+            merges = merged_cells(self.path) if ending == ".ods" else {}
+            for name in names:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=calamine_lists_merges)
+                merged = sheet.merged_cell_ranges if calamine_lists_merges else merges.get(name)
+                sheets.append((name, sheet.to_python(skip_empty_area=False), merged or []))
+        return sheets
+
+    def _book(self) -> CalamineWorkbook:
         with file_errors("read", self.path), self.path.open("rb") as raw:
             size = self.path.stat().st_size
             if zipfile.is_zipfile(raw):
@@ -117,32 +128,19 @@ class WorkbookTable(FileTable):
                 raise self.fault("a workbook is limited to 2 GiB unpacked. Save it as CSV.")
             raw.seek(0)
             with self._damage():
-                book = CalamineWorkbook.from_filelike(raw)
-        names = [
-            sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet
-        ]
-        if (wanted := self.spec.sheet) is not None:
-            chosen = [name for name in names if name.strip().lower() == wanted.strip().lower()]
-            if not chosen:
-                hint = did_you_mean(wanted, names)
-                raise self.fault(f"no sheet {quoted(wanted)}.{hint} It has {listed(names)}.")
-            names = chosen
-        else:
-            hidden = {
-                sheet.name
-                for sheet in book.sheets_metadata
-                if sheet.visible != SheetVisibleEnum.Visible
-            }
-            names = [name for name in names if name not in hidden]
-        with self._damage():
-            merges = self.path.suffix.lower() not in _WITHOUT_MERGES
-            sheets = {
-                name: book.get_sheet_by_name(name, load_merged_cells=merges) for name in names
-            }
-            return {
-                name: (sheet.to_python(False), (sheet.merged_cell_ranges or []) if merges else [])
-                for name, sheet in sheets.items()
-            }
+                return CalamineWorkbook.from_filelike(raw)
+
+    def _sheet_names(self, book: CalamineWorkbook) -> list[str]:
+        """The one that was asked for, or else those that are not hidden."""
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names, wanted = [sheet.name for sheet in sheets], self.spec.sheet
+        if wanted is None:
+            return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        chosen = [name for name in names if name.strip().lower() == wanted.strip().lower()]
+        if not chosen:
+            hint = did_you_mean(wanted, names)
+            raise self.fault(f"no sheet {quoted(wanted)}.{hint} It has {listed(names)}.")
+        return chosen
 
     @contextmanager
     def _damage(self) -> Iterator[None]:

@@ -125,6 +125,13 @@ class View:
         return sum(row.get(NO_PREDICTION, 0) for row in self.record.matrix.values())
 
     @property
+    def negatives_called_neither(self) -> float:
+        """Of two classes: those that are in none of TP, FP, FN and TN."""
+        record = self.record
+        answers = record.matrix.get(str(record.negative), {}).items()
+        return sum(n for pred, n in answers if pred not in (record.positive, record.negative))
+
+    @property
     def accuracy_when_answered(self) -> float | None:
         answered = (self.exact.whole or 0) - self.unanswered
         has_both = self.unanswered and any(

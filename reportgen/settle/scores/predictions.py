@@ -83,7 +83,11 @@ def _check_threshold(scores: Array, reading: Reading, threshold: float) -> None:
         if low <= -threshold <= high and not low <= threshold <= high:
             raise ReportgenError(
                 "The scores are the other class's, so they are ranked with their sign turned.",
-                Advice(f"To call {threshold:g} and below positive", {"threshold": -threshold}),
+                Advice(
+                    f"To call {threshold:g} and below positive",
+                    {"threshold": -threshold},
+                    replaces="threshold",
+                ),
             )
 
 

@@ -32,9 +32,8 @@ def _one_of_two(columns: ScoreColumns, score_of: int | None, positive_is_guess: 
     best = [candidate.reading for candidate in fitting if candidate.support == best_fit]
     if use.form == "confidence":
         if best_fit >= _NEARLY and all(reading.kind == "class" for reading in best):
-            raise Unusable(
-                "contradicts", "is one class's score", Advice("To read it so", {"score": column})
-            )
+            advice = Advice("To read it as that", {"score": column}, replaces="confidence")
+            raise Unusable("contradicts", "looks like the score of one class", advice)
         return _confidence(columns, "named")
     owner = _named_class(columns) if score_of is None else score_of
     if owner is not None:
@@ -43,8 +42,8 @@ def _one_of_two(columns: ScoreColumns, score_of: int | None, positive_is_guess: 
         return _owned_by(columns, owner, "name" if score_of is None else "given")
     if use.named:
         if best and all(reading.kind == "confidence" for reading in best) and _are_enough(columns):
-            advice = Advice("To read it so", {"confidence": column})
-            raise Unusable("contradicts", "looks like the predicted class's", advice)
+            advice = Advice("To read it as that", {"confidence": column}, replaces="score")
+            raise Unusable("contradicts", "looks like the score of the predicted class", advice)
         fitting = [candidate for candidate in fitting if candidate.reading.kind == "class"]
     elif plain(column) in usual.CONFIDENCE and _never_below_half(columns):
         return _confidence(columns, "agreement")
