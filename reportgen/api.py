@@ -18,9 +18,12 @@ from reportgen.report import ComparisonReport, Report, Worksheets
 
 @with_keywords("build")
 def evaluate(
-    data: Any = None, pred: Column | None = None, **options: Unpack[EvaluateKeywords]
+    data: Any = None,
+    pred: Column | None = None,
+    score: Column | None = None,
+    **options: Unpack[EvaluateKeywords],
 ) -> Report:
-    """Evaluate one model: evaluate(y_true, y_pred), or evaluate(table).
+    """Evaluate one model: evaluate(y_true, y_pred), evaluate(y_true, y_score) or evaluate(table).
 
     `data` is the true classes, a path, a list of paths, a data frame (pandas, Polars, Arrow, DuckDB
     or Spark), or nothing if the columns are passed as arrays. Raises ReportgenError for any fault
@@ -30,7 +33,7 @@ def evaluate(
     from reportgen.load.arguments import in_rows, is_values, take_arrays
     from reportgen.load.hugging_face import unpack_outputs
 
-    given: dict[str, Any] = {**options, "pred": pred}
+    given: dict[str, Any] = {**options, "pred": pred, "score": score}
     data = unpack_outputs(data, given)
     has_answers = any(not isinstance(given.get(key), str | None) for key in ("pred", "score"))
     if has_answers and given.get("truth") is None and is_values(data):
@@ -38,6 +41,9 @@ def evaluate(
     arrays = take_arrays(given, data, [] if data is None else [data])
     if data is None:
         arrays = in_rows(arrays, given)
+        # Found by its name, and not given, the second argument may hold classes or probabilities.
+        if given["score"] is None and given["pred"] == "pred":
+            given["pred"] = None
     return pipeline.build(data, make_spec("build", given), arrays).delivered()
 
 

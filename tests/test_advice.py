@@ -1,9 +1,11 @@
 """Every line of advice in a refusal works when it is pasted, and gives the right report."""
 
 import json
+import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from support import refusal, run, write
@@ -17,6 +19,7 @@ SCORED = "truth,pred,value\n" + "1,1,.9\n1,1,.8\n0,0,.2\n0,1,.6\n1,0,.1\n0,0,.3\
 CONFIDENT = "truth,pred,value\n" + "1,1,.9\n1,1,.8\n0,0,.8\n0,1,.6\n1,0,.9\n0,0,.7\n" * 2
 TWO_ORDERS = "truth,probs\n" + 'ant,"[.8,.1,.1]"\nBee,"[.1,.8,.1]"\ncat,"[.1,.1,.8]"\n'
 SAME_IDS = "id,truth,pred\nu,a,a\nv,a,{}\nw,b,b\nx,b,a\n"
+IRREGULAR = np.random.default_rng(0).integers(2, size=100).tolist()
 
 
 def case(name, arguments, files, *results):
@@ -185,6 +188,67 @@ CASES = [
         None,
         0.6,
     ),
+    case(
+        "rows in another order",
+        "build in.csv --truth-file gold.csv",
+        {"in.csv": "photo,pred\nv.png,b\nu.png,a\n", "gold.csv": "photo,truth\nu.png,a\nv.png,b\n"},
+        1.0,
+    ),
+    case(
+        "an index in another order",
+        "build in.csv --truth-file gold.csv",
+        {"in.csv": ",0\n1,b\n0,a\n2,a\n", "gold.csv": ",label\n0,a\n1,b\n2,a\n"},
+        1.0,
+    ),
+    case(
+        "counts under any name",
+        "build in.csv",
+        "truth,pred,size\n0,0,50\n0,1,10\n1,0,15\n1,1,25\n",
+        0.5,
+        0.75,
+    ),
+    case(
+        "predictions under any name",
+        "build in.csv",
+        "truth,response,prob.ill,prob.well\nill,ill,.3,.7\nill,ill,.9,.1\nwell,well,.1,.9\nwell,ill,.7,.3\n",
+        0.75,
+        0.5,
+        0.5,
+    ),
+    case(
+        "two models' probabilities",
+        "build in.csv",
+        "truth,pred_1,pred_2\n1,.9,.9\n1,.8,.4\n0,.1,.1\n0,.7,.7\n",
+        [0.75, 0.5],
+        0.75,
+        0.5,
+    ),
+    case(
+        "points beside a risk",
+        "build in.csv",
+        "truth,score,predicted_risk\n1,3,.9\n1,20,.8\n0,7,.1\n0,29,.2\n",
+        {"roc_auc": 0.25},
+        {"roc_auc": 1.0},
+    ),
+    case(
+        "a code for a missing score",
+        "build in.csv",
+        "truth,score\n1,-999\n"
+        + "".join(f"{at % 2},{0.1 + at / 100 + at % 2 / 2}\n" for at in range(18)),
+        {"roc_auc": 0.9},
+    ),
+    case(
+        "two models with no ids",
+        "build a.csv b.csv",
+        {
+            name: "truth,pred\n"
+            + "".join(
+                f"{bit},{bit if at % wrong else 1 - bit}\n" for at, bit in enumerate(IRREGULAR)
+            )
+            for name, wrong in (("a.csv", 4), ("b.csv", 2))
+        },
+        [0.75, 0.5],
+    ),
     case("UTF-16", "build in.csv", PLAIN.encode("utf-16"), 0.75),
     case("Windows text", "build in.csv", PLAIN.replace("b", "é").encode("cp1252"), 0.75),
     case(
@@ -229,7 +293,7 @@ def record_from(arguments):
 
 def with_advice(arguments, line):
     """The command as a user would change it after reading the line."""
-    condition, _, options = line.rpartition(": ")
+    condition, options = re.split(": (?=--|reportgen )", line)
     pasted = shlex.split(options)
     if pasted[0] == "reportgen":
         return pasted[1:]

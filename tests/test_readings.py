@@ -167,6 +167,29 @@ def test_each_section_says_which_samples_it_counts():
     assert "Among the 40 samples with a score, F1 is highest" in page
 
 
+def test_a_series_that_pandas_saved_is_one_column_with_or_without_its_index():
+    for index in (True, False):
+        pd.Series(list("aabb")).to_csv("truth.csv", index=index)
+        pd.Series(list("aaba")).to_csv("pred.csv", index=index)
+        assert_three_of_four(reportgen.evaluate("pred.csv", truth_file="truth.csv").record)
+
+
+def test_a_shared_column_with_other_values_is_no_key():
+    truth = write("ms,truth\n11,a\n12,a\n13,b\n14,b\n", "truth.csv")
+    assert_three_of_four(record_of("ms,pred\n14,a\n31,a\n12,b\n15,a\n", truth_file=truth))
+
+
+def test_a_class_score_is_no_confidence_beside_a_stray_truth():
+    record = record_of("truth,pred,prob\n" + "1,1,.9\n0,0,.1\n1,0,.3\n" * 9 + "9,1,.7\n")
+    assert record.scores is None
+    assert [note.code for note in record.provenance.notes] == ["unused-score"]
+
+
+def test_knimes_score_columns_are_found():
+    rows = "truth,P (truth=a),P (truth=b)\na,.9,.1\na,.8,.2\nb,.3,.7\nb,.6,.4\n"
+    assert_three_of_four(record_of(rows))
+
+
 def test_a_scenario_and_labels_are_not_both_taken():
     assert "--labels" in refusal(reportgen.worksheets, scenario="spam", labels="Ripe,Unripe")
 
@@ -221,6 +244,9 @@ def test_a_reader_without_scores_is_a_point_on_the_curve():
         ({"layout": "worksheet", "prevalence": 0.1}, "--prevalence"),
         ({"layout": "handout", "notes": "notes.md"}, "--notes"),
         ({"layout": "worksheet", "output": "out.md"}, "worksheet"),
+        ({"layout": "handout", "show": "truth"}, "--show"),
+        ({"layout": "summary", "notes": "notes.md"}, "--notes"),
+        ({"output": "out.md", "accent": "#0a7d5a"}, "--accent"),
         ({"archive": True}, "--archive"),
         ({"image_root": "."}, "--image-root"),
     ],

@@ -22,6 +22,8 @@ Output = namedtuple("Output", "predictions label_ids metrics")
     ("arguments", "options"),
     [
         ((TRUTH, PRED), {}),
+        ((TRUTH, LOGITS + 0.5), {}),
+        ((TRUTH, PRED, LOGITS), {}),
         ((list(map(str, TRUTH)), list(map(str, PRED))), {}),
         ((np.array_split(TRUTH, 7), np.array_split(PRED, 7)), {}),
         ((np.array_split(TRUTH, 7),), {"score": np.array_split(LOGITS, 7)}),
@@ -81,7 +83,7 @@ def test_an_array_replaces_no_other():
 def test_help_and_editors_know_every_keyword(function, command, declared):
     names = {name for name, option in OPTIONS.items() if command in option.commands}
     assert names <= inspect.signature(function).parameters.keys()
-    assert names - {"pred"} == declared.__annotations__.keys() - {"pred"}
+    assert names - {"pred", "score"} == declared.__annotations__.keys() - {"pred", "score"}
 
 
 def test_a_path_of_the_wrong_type_is_the_users_fault(dogs):

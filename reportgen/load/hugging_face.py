@@ -31,7 +31,8 @@ def unpack_outputs(data: Any, options: dict[str, Any]) -> Any:
         data, options["pred"] = None, data
     for key in ("pred", "score"):
         if is_pipeline_output(options.get(key)):
-            _fill_in(options, **from_pipeline(options.pop(key)))
+            output, options[key] = options[key], None
+            _fill_in(options, **from_pipeline(output))
             break
     return data
 

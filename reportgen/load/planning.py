@@ -8,6 +8,7 @@ from reportgen.errors import UsageError
 from reportgen.load.columns.counts import find_count
 from reportgen.load.columns.glance import glances
 from reportgen.load.columns.named import ModelColumns
+from reportgen.load.columns.pairing import add_ids
 from reportgen.load.columns.roles import model_uses, truth_use
 from reportgen.load.columns.slices import slice_parts
 from reportgen.load.formats import counted
@@ -15,12 +16,10 @@ from reportgen.load.label_names import read_label_names
 from reportgen.load.plan import Part, Plan, Shards
 from reportgen.load.shard_checks import check_shards
 from reportgen.options.spec import OPTIONS, Spec, flag_of, for_model
-from reportgen.record.types import Note, Pairing
+from reportgen.record.types import Note
 from reportgen.tally.columns import Columns
 from reportgen.tally.description import Description
 from reportgen.tally.roles import COUNT, IMAGE, TRUTH, WEIGHT, Role, Use
-from reportgen.text import column_names as usual
-from reportgen.text.spelling import plain
 from reportgen.text.values import as_text
 
 _SKIPPED_NAMED = 20
@@ -59,6 +58,8 @@ def plan_tables(
 ) -> Plan:
     """`inputs` has the shards of each model's table, or of one table that holds every model."""
     models = _model_columns(spec, inputs, compare)
+    if not truth_file:
+        _refuse_two_lone_columns(inputs[0])
     truth_parts = [Part(truth_file.tables, [])] if truth_file else []
     model_parts = [Part(shards.tables, []) for shards in inputs]
     parts = truth_parts + model_parts
@@ -82,7 +83,7 @@ def plan_tables(
         )
     for use in _named_uses(spec) + _found_count(parts, spec):
         _add(parts, use)
-    slices, pairing = _add_slices(parts, spec), _add_ids(parts, spec)
+    slices, pairing = _add_slices(parts, spec), add_ids(parts, spec)
     for part in parts:
         check_shards(part, spec)
     if truth_file and pairing == "position":
@@ -100,8 +101,18 @@ def plan_tables(
         shards=len(parts[0].tables),
         groups=first.groups,
         notes=tuple(notes),
+        paths=tuple(first.paths),
     )
     return Plan(spec, description, parts)
+
+
+def _refuse_two_lone_columns(shards: Shards) -> None:
+    if [len(table.header) for table in shards.tables] == [1, 1]:
+        first, second = (table.name for table in shards.tables)
+        raise UsageError(
+            f"{first} and {second} have one column each. Give the predictions as the input, "
+            "and the other file as --truth-file."
+        )
 
 
 def _skipped(shards: Shards, model: int | None) -> list[tuple[int | None, Note]]:
@@ -199,18 +210,3 @@ def _add_slices(parts: Sequence[Part], spec: Spec) -> dict[str, tuple[Role, ...]
         roles = tuple(uses[factor].role for factor in factors)
         slices[name if slices.get(name, roles) == roles else asked] = roles
     return slices
-
-
-def _add_ids(parts: Sequence[Part], spec: Spec) -> Pairing:
-    if len(parts) == 1:
-        if spec.id:
-            parts[0].tables[0].require(spec.id, "--id")
-        return "columns"
-    headers = [{plain(name) for name in part.tables[0].header} for part in parts]
-    columns = [spec.id] if spec.id else sorted(usual.ID.intersection(*headers))
-    for part in parts:
-        for at, column in enumerate(columns):
-            part.uses.append(Use(Role("id", at), (part.tables[0].require(column, "--id"),)))
-    if spec.id:
-        return "id"
-    return "position-and-id" if columns else "position"

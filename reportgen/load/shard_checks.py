@@ -5,18 +5,20 @@ from collections import Counter
 from reportgen.errors import Advice, ReportgenError, quoted
 from reportgen.load.columns.glance import glances
 from reportgen.load.plan import Part
+from reportgen.load.table import Table
 from reportgen.options.spec import Spec
 from reportgen.tally.roles import TRUTH
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
 
-_ROWS_TO_BE_SURE = 20
+_ROWS_TO_BE_SURE, _RUN_LENGTH = 20, 8
 
 
 def check_shards(part: Part, spec: Spec) -> None:
     if len(part.tables) > 1:
         _check_label_columns(part)
         _check_different_rows(part, spec)
+        _check_different_truths(part)
 
 
 def _check_label_columns(part: Part) -> None:
@@ -66,6 +68,28 @@ def _check_different_rows(part: Part, spec: Spec) -> None:
                         "are not parts of one table.",
                         Advice("If they are two models", {"id": column}, compare=pair),
                     )
+
+
+def _check_different_truths(part: Part) -> None:
+    """With no ids, the sign of two models is the same irregular sequence of truths."""
+    truth = next((use.columns[0] for use in part.uses if use.role == TRUTH), None)
+    first_with: dict[tuple[str, ...], Table] = {}
+    for table in part.tables:
+        name = table.find(truth) if truth else None
+        keys = tuple(glances(table, [name])[0].keys) if name else ()
+        twin = first_with.setdefault(keys, table)
+        if twin is not table and _is_irregular(keys):
+            raise ReportgenError(
+                f"{twin.name} and {table.name} start with the same {len(keys):,} truths in the "
+                "same order, so they are not parts of one table.",
+                Advice("If they are two models", {}, compare=[twin.name, table.name]),
+            )
+
+
+def _is_irregular(keys: tuple[str, ...]) -> bool:
+    """Folds that are sorted by class, or that take the classes in turn, can agree by design."""
+    runs = {keys[at : at + _RUN_LENGTH] for at in range(len(keys))}
+    return len(runs) >= _RUN_LENGTH * (len(set(keys)) + 3)
 
 
 def _are_same_rows(own: dict[str, str], other: dict[str, str], is_named: bool) -> bool:

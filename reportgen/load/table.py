@@ -77,6 +77,8 @@ class Table(ABC):
         """The header's name for a column, whatever its case, spaces, dots and underscores."""
         if column in self._positions:
             return column
+        if column == usual.UNNAMED_FIRST and self.header[:1] == [""]:
+            return ""
         alike = [name for name in self._positions if plain(name) == plain(column)]
         if len(alike) > 1:
             raise self.fault(f"{quoted(column)} could be any of {listed(alike)}. Spell it exactly.")

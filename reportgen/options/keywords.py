@@ -45,7 +45,6 @@ class RecordKeywords(_Document, total=False):
 
 class _Data(RecordKeywords, total=False):
     truth: Column | None
-    score: Column | None
     confidence: Column | None
     score_of: Any
     logits: bool | None
@@ -75,6 +74,7 @@ class _Data(RecordKeywords, total=False):
 
 class CompareKeywords(_Data, total=False):
     pred: Column | None
+    score: Column | None
 
 
 class EvaluateKeywords(_Data, total=False):

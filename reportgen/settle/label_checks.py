@@ -47,6 +47,11 @@ def check_vocabulary(
     if len(strays) == len(predicted) and not (
         predicted and any(keys <= pair for pair in _ALWAYS_CLASSES)
     ):
+        if use is None:
+            raise ReportgenError(
+                f"{where}: its rows and its columns name no class in common. Give each class the "
+                "same name on both sides, or type the four counts as --cells."
+            )
         raise _nothing_in_common(labels, true, written, where)
 
 

@@ -154,6 +154,15 @@ class Labels:
             match = self._no_class(key) or (
                 key if key in self._shown else self._nearest(key, lookups)
             )
+            if (
+                match is None
+                and all(same_key(tidy(text)).isdigit() for text in truth)
+                and not any(map(str.isdigit, self._shown))
+            ):
+                raise ReportgenError(
+                    f"{self._where}: the truth holds class numbers such as {quoted(spelling)}, but "
+                    "--labels holds names. To name the numbers, give the names as --label-names."
+                )
             if match is None:
                 raise ReportgenError(
                     f"{self._where}: the truth holds {quoted(spelling)}, which is not in --labels."

@@ -4,7 +4,9 @@ from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
-ReadKind = Literal["truth", "pred", "score", "slice", "id", "show", "image", "weight", "count"]
+ReadKind = Literal[
+    "truth", "pred", "score", "slice", "id", "key", "show", "image", "weight", "count"
+]
 DerivedKind = Literal["cell", "row", "rows", "confidence", "top-class"]
 Kind = ReadKind | DerivedKind
 

@@ -35,6 +35,7 @@ ID = frozenset(
 )
 
 COUNT = frozenset(["count", "counts", "n", "freq", "frequency"])
+UNNAMED_FIRST = "Unnamed: 0"  # what pandas calls an index that was saved without a name
 ROW_NUMBER = frozenset(["", "unnamed:0", "index", "x"])
 
 # Words that hint at a role from anywhere in a name, as in rf_predicted_outcome.
@@ -78,8 +79,8 @@ BOOKKEEPING_WORDS = frozenset(
 _SCORE_WORD = "probabilities|probability|probas?|probs?|logits?|logprobs?|scores?"
 _CLASS_SCORE = re.compile(
     rf"\.?(prediction[ _.]score|pred(?:icted)?[ _.](?:{_SCORE_WORD})|{_SCORE_WORD}"
-    r"|predictions?|preds?|confidence|p(?=\d+$|[_(]))"
-    r"(?:[\s._:]+(.+)|\((.+)\)|(\d+))",
+    r"|predictions?|preds?|confidence|p(?=\d+$|_| ?\())"
+    r"(?: ?\((?:[^=]+=)?(?P<inside>.+)\)|[\s._:]+(?P<after>.+)|(?P<number>\d+))",
     re.IGNORECASE,
 )
 _CLASS_THEN_SCORE = re.compile(rf"(.+?)[\s._]+({_SCORE_WORD}|confidence)", re.IGNORECASE)
@@ -106,7 +107,9 @@ def without_class_word(name: str) -> str:
 
 def class_score(column: str) -> ClassScore | None:
     if match := _CLASS_SCORE.fullmatch(column):
-        parsed = ClassScore(match[1].lower(), match[2] or match[3] or match[4], True)
+        parsed = ClassScore(
+            match[1].lower(), match["inside"] or match["after"] or match["number"], True
+        )
     elif match := _CLASS_THEN_SCORE.fullmatch(column):
         parsed = ClassScore(f"*{match[2].lower()}", match[1], False)
     else:

@@ -15,22 +15,32 @@ from reportgen.text.spelling import plain
 
 def find_count(table: Table, truth: str, pred: str, taken: Collection[str | None]) -> str | None:
     names = [name for name in dict.fromkeys(table.header) if name not in (truth, pred)]
-    named = [name for name in names if plain(name) in usual.COUNT and name not in taken]
+    named = [name for name in names if plain(name) in usual.COUNT]
+    rest = [name for name in names if plain(name) not in usual.ROW_NUMBER | usual.ID]
+    lone = rest if len(rest) == 1 else []  # such as `size` or COUNT(*)
+    possible = [name for name in named or lone if name not in taken]
     candidates = []
-    for count in filter(_is_whole, glances(table, named)):
+    for count in filter(_is_whole, glances(table, possible)):
         labels = glances(table, [truth, pred])
         others = glances(table, [name for name in names if name != count.name])
         others = [other for other in others if not _adds_nothing(other, count)]
         repeat_their_values = all(len(set(other.keys)) < len(other.keys) for other in others)
-        if repeat_their_values and _never_repeat([*labels, *others]):
-            advice = Advice(
-                f"If each row stands for {quoted(count.name)} samples", {"count": count.name}
-            )
-            candidates.append(Candidate(count.name, POSSIBLE if others else POSSIBLE + 1, advice))
+        if not (repeat_their_values and _never_repeat([*labels, *others])):
+            continue
+        if named or _fill_a_matrix(*labels):
+            case = f"If each row stands for {quoted(count.name)} samples"
+            support = POSSIBLE + 1 if named and not others else POSSIBLE
+            candidates.append(Candidate(count.name, support, Advice(case, {"count": count.name})))
     question = (
         f"{table.name}: no combination of values repeats, so the table may be counted already."
     )
     return weigh(candidates, question, Advice("If each row is one sample", {"count": "none"}))
+
+
+def _fill_a_matrix(truth: Glance, pred: Glance) -> bool:
+    """Whether the rows are much like the cells of one: the whole diagonal, and errors as well."""
+    right = sum(true == said for true, said in zip(truth.keys, pred.keys, strict=False))
+    return 1 < len(truth.classes) == right <= len(truth.keys) / 2
 
 
 def _is_whole(column: Glance) -> bool:

@@ -8,9 +8,11 @@ import pyarrow.compute as pc
 
 from reportgen.arrays import Array
 from reportgen.arrow import strings, to_numpy
-from reportgen.errors import Advice, ReportgenError, quoted
+from reportgen.errors import Advice, ReportgenError, listed, quoted
 from reportgen.tally.columns import ABSENT, Coded, Columns
 from reportgen.tally.roles import COUNT, ID, WEIGHT, Role
+from reportgen.text.column_names import UNNAMED_FIRST
+from reportgen.text.hashing import hashes
 
 Named = tuple[str, Iterable[Columns]]
 
@@ -43,7 +45,7 @@ def join_by_id(files: Sequence[Named], gaps_allowed: bool) -> tuple[Columns, int
 
 def join_by_position(files: Sequence[Named], id_columns: Mapping[Role, str]) -> Iterator[Columns]:
     streams = [iter(batches) for _, batches in files]
-    heads, done = [Columns() for _ in files], 0
+    heads, done, keys = [Columns() for _ in files], 0, _KeySums()
     while True:
         heads = [
             head if len(head) else next(stream, Columns())
@@ -53,6 +55,7 @@ def join_by_position(files: Sequence[Named], id_columns: Mapping[Role, str]) -> 
         if size == 0:
             break
         joined, *others = (head.take(slice(size)) for head in heads)
+        keys.add([joined, *others])
         for (name, _), other in zip(files[1:], others, strict=True):
             for role in other.texts_of("id"):
                 _check_same_ids(
@@ -75,6 +78,30 @@ def join_by_position(files: Sequence[Named], id_columns: Mapping[Role, str]) -> 
             "cannot be paired "
             "by position. To match them by a column, name it with --id."
         )
+    for role in keys.same_in_any_order():
+        column = id_columns[role] or UNNAMED_FIRST
+        raise ReportgenError(
+            f"{listed(name for name, _ in files)} hold the same values of {quoted(column)} in "
+            "different orders, so their rows cannot be paired by position.",
+            Advice("To match the rows by that column", {"id": column}),
+        )
+
+
+class _KeySums:
+    """For each column that might be a key, a sum in each file that ignores the order of rows."""
+
+    def __init__(self) -> None:
+        self._sums: dict[Role, Array] = {}
+
+    def add(self, batch_of_each_file: Sequence[Columns]) -> None:
+        for role in batch_of_each_file[0].texts_of("key"):
+            sums = np.array(
+                [hashes(_tidy(batch.texts[role])).sum() for batch in batch_of_each_file]
+            )
+            self._sums[role] = self._sums.get(role, 0) + sums
+
+    def same_in_any_order(self) -> list[Role]:
+        return [role for role, sums in self._sums.items() if (sums == sums[0]).all()]
 
 
 def _whole(name: str, batches: Iterable[Columns]) -> Columns:

@@ -20,4 +20,6 @@ def free_columns(table: Table, named: ModelColumns, spec: Spec) -> list[str]:
     if named.shares_table:
         asked += [*spec.pred, *spec.score, *spec.confidence]
     taken = {table.find(name) for name in asked if name} | set(table.reserved)
+    if spec.truth_file and len(table.header) > 1:
+        taken.add("")  # an index
     return [name for name in dict.fromkeys(table.header) if name not in taken]

@@ -76,12 +76,32 @@ def model_uses(
         rest = [name for name in free if name not in (pred, *other_predictions)]
         score, left = found_score(table, score_role, rest, seen, spec, pred is not None)
         notes += [Note("unused-score", {"why": "several", "columns": left[:3]})] if left else []
-    if pred is None and (score is None or (vague and not score.named)):
-        raise _no_prediction(table, free, classes, spec)
+    if pred is None:
+        may_predict = (
+            []
+            if spec.threshold or named.shares_table
+            else _hold_classes(table, free, classes, spec)
+        )
+        if score is None or ((vague or may_predict) and not score.named):
+            raise _no_prediction(table, free, classes, spec)
+        notes += [Note("unused-prediction", {"columns": may_predict})] if may_predict else []
     uses = (
         [replace(_label_use(table, pred_role, pred, spec), named=bool(named.pred))] if pred else []
     )
     return uses + ([score] if score else []), notes
+
+
+def _hold_classes(table: Table, free: list[str], truth: Glance, spec: Spec) -> list[str]:
+    """Columns whose names say nothing, but whose values are the classes, and no feature's."""
+    if truth.could_be_any_feature or truth.are_numbers:
+        return []
+    described = {plain(name) for name in (*spec.slices, *spec.show)}
+    names = [name for name in free if plain(name) not in described and not usual.class_score(name)]
+    return [
+        column.name
+        for column in glances(table, names[:_FEW_COLUMNS])
+        if len(column.classes) > 1 and column.classes <= truth.classes
+    ]
 
 
 def _no_prediction(table: Table, free: list[str], truth: Glance, spec: Spec) -> ReportgenError:

@@ -152,10 +152,10 @@ def _singles(
             support = _USUAL
         elif not is_numeric(values):
             continue
-        elif plain(name) in usual.SCORE or (plain(name) in usual.PRED and has_fractions(cells)):
+        elif not has_fractions(cells):  # points, which a feature may hold as well
+            support = _WORD if plain(name) in usual.SCORE else POSSIBLE
+        elif plain(name) in usual.SCORE | usual.PRED:
             support = _USUAL
-        elif not has_fractions(cells):
-            support = POSSIBLE
         elif usual.words(name) & (usual.PROBABILITY_WORDS | usual.PRED_WORDS):
             support = _WORD
         else:  # a credit score, say, is as likely a feature; only predictions can confirm it

@@ -23,6 +23,8 @@ def header_rank(spec: Spec) -> HeaderRank:
     def rank(cells: Sequence[str]) -> int:
         filled = [cell.strip() for cell in cells if cell.strip()]
         names = set(map(plain, filled))
+        if spec.truth_file and len(cells) == 2 and filled and not cells[0].strip():
+            return NAMES_ALL  # one column beside an index, as pandas saves a series
         if len(filled) < 2:
             return 0
         if spec.truth_file and spec.id and plain(spec.id) in names:

@@ -88,8 +88,11 @@ def _without_usual_delimiter(
 
 def _is_a_name(table: FileTable, first: str, values: list[str]) -> bool:
     """Whether the first line of a single column is its name, rather than a label."""
-    if first in values or parse_number(first) is not None or first[0] in "[(":
+    if first in values or first[0] in "[(":
         return False
+    if parse_number(first) is not None:
+        # pandas calls a series without a name 0, which stands out above anything but whole numbers.
+        return first == "0" and not any(value.lstrip("-").isdigit() for value in values)
     named = first.strip('"') in table.spec.columns_named()
     if (
         named

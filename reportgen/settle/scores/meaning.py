@@ -102,8 +102,10 @@ def _as_probabilities(dataset: Dataset, use: Use, spec: Spec) -> tuple[Dataset, 
 
 def _read(dataset: Dataset, use: Use, pred: Array | None, spec: Spec) -> Reading:
     whole, labels, truth = dataset.whole, dataset.labels, dataset.whole.cells.numbers[TRUTH]
-    raw, where = whole.scored.numbers[use.role], dataset.description.input_name(use.role)
-    columns = ScoreColumns(use, raw, per_row(truth, whole.scored), pred, whole.task, labels, where)
+    raw = whole.scored.numbers[use.role]
+    columns = ScoreColumns(
+        use, raw, per_row(truth, whole.scored), pred, whole.task, labels, dataset.description
+    )
     columns.check_usable()
     score_of = None if spec.score_of is None else labels.require(spec.score_of, "--score-of")
     if score_of is not None and (len(raw) > 1 or use.form == "confidence"):

@@ -1,5 +1,7 @@
 """What a model's scores mean, and the evidence from which that is worked out."""
 
+from functools import cached_property
+
 import numpy as np
 from msgspec import Struct
 
@@ -9,6 +11,8 @@ from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.task import Task
 from reportgen.record.types import PredictionRule, Scale, ScoreKind
 from reportgen.settle.labels import Labels
+from reportgen.settle.scores.scale import in_unit_range
+from reportgen.tally.description import Description
 from reportgen.tally.roles import Kind, Use
 
 _ROWS_LOOKED_AT = 50_000
@@ -87,10 +91,11 @@ class ScoreColumns:
         pred: Array | None,
         task: Task,
         labels: Labels,
-        where: str,
+        description: Description,
     ) -> None:
         self.use, self.raw, self.task, self.labels = use, raw, task, labels
-        self.has_predictions, self.where = pred is not None, where
+        self.has_predictions, self.where = pred is not None, description.input_name(use.role)
+        self.paths = description.paths
         size, most = raw.shape[1], max(_ROWS_LOOKED_AT // len(raw), 2000)
         rows = (
             np.random.default_rng(0).integers(size, size=most) if size > most else np.arange(size)
@@ -98,6 +103,10 @@ class ScoreColumns:
         rows = rows[~np.isnan(raw[:, rows]).all(axis=0)]
         self.sample, self.truth = raw[:, rows], truth[rows]
         self.pred = np.full(len(rows), task.no_answer) if pred is None else pred[rows]
+
+    @cached_property
+    def in_unit_range(self) -> bool:
+        return in_unit_range(self.raw)
 
     def check_usable(self) -> None:
         if self.sample.size == 0 and np.isnan(self.raw).all():

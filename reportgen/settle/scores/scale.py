@@ -3,16 +3,31 @@
 import numpy as np
 
 from reportgen.arrays import Array
+from reportgen.errors import Advice, ReportgenError, listed
 from reportgen.metrics.task import Task
 from reportgen.record.types import Scale
 from reportgen.tally.roles import Use
 from reportgen.text.column_names import LOGIT_WORDS, words
 
 ROUNDING, _SUM_ROUNDING = 1e-3, 0.05
+_ROWS_LOOKED_AT, _MANY_FRACTIONS = 1000, 10
 
 
 def in_unit_range(values: Array) -> bool:
-    return not ((values < -ROUNDING).any() or (values > 1 + ROUNDING).any())
+    lowest, highest = (
+        np.fmin.reduce(values, None, initial=0),
+        np.fmax.reduce(values, None, initial=0),
+    )
+    return bool(lowest >= -ROUNDING and highest <= 1 + ROUNDING)
+
+
+def _code_for_missing(raw: Array) -> float | None:
+    """A whole number such as -1 or 999, if all the other scores are probabilities."""
+    outside = raw[(raw < -ROUNDING) | (raw > 1 + ROUNDING)]
+    if not len(outside) or outside[0] % 1 or (outside != outside[0]).any():
+        return None
+    first = raw[:, :_ROWS_LOOKED_AT]
+    return float(outside[0]) if len(np.unique(first[first % 1 > 0])) >= _MANY_FRACTIONS else None
 
 
 def sum_to_one(scores: Array) -> bool:
@@ -28,6 +43,12 @@ def find_scale(
         return "logits" if logits else None
     if in_unit_range(raw) or use.form in ("confidence", "bare-class-scores"):
         return None
+    if (code := _code_for_missing(raw)) is not None:
+        raise ReportgenError(
+            f"The scores in {listed(use.columns, 3)} lie between 0 and 1, except for {code:g}. "
+            "If that stands for a missing score, leave those cells blank.",
+            Advice("If it is a real score", {"logits": False}),
+        )
     if _compete(raw, task) and not (raw < 0).any():
         sums = raw.sum(axis=0)
         if np.nanmax(sums, initial=0) > 0 and sum_to_one(raw / np.nanmedian(sums)):

@@ -21,12 +21,13 @@ def read_label_scores(columns: ScoreColumns) -> Reading:
         if matching[row] < columns.task.classes
     ]
     return Reading(
-        "per-class", "names", in_unit_range(columns.raw), rows, [matching[row] for row in rows]
+        "per-class", "names", columns.in_unit_range, rows, [matching[row] for row in rows]
     )
 
 
 def read_class_scores(columns: ScoreColumns, true_classes: list[int], declared: bool) -> Reading:
     task, raw = columns.task, columns.raw
+    _check_not_several_models(columns)
     matching = _best_matching(columns, true_classes, declared)
     matched = raw if len(matching) == len(raw) else raw[list(matching)]
     probabilities = sum_to_one(matched) and in_unit_range(matched)
@@ -48,6 +49,28 @@ def read_class_scores(columns: ScoreColumns, true_classes: list[int], declared: 
         raise Unusable("contradicts", _CONTRADICTS)
     rows = sorted(matching, key=matching.__getitem__)
     return Reading("per-class", reason, probabilities, rows, [matching[row] for row in rows])
+
+
+def _check_not_several_models(columns: ScoreColumns) -> None:
+    """The scores of rival classes fall as each other rises. Those of two models rise together."""
+    use, sample = columns.use, np.nan_to_num(columns.sample)
+    if columns.task.kind != "binary" or use.form != "class-scores" or not columns.in_unit_range:
+        return
+    centred = sample - sample.mean(axis=1, keepdims=True)
+    rise_together = (centred[1:] @ centred[0] > 0).all()
+    names_classes = all(columns.labels.find(name, loosely=True) is not None for name in use.names)
+    if rise_together and not sum_to_one(sample) and not (use.named and names_classes):
+        names = list(use.columns)
+        replaces = "score" if use.named else None
+        raise Unusable(
+            "several",
+            "looks like the scores of several models, not of one model's classes",
+            Advice("To compare the models", {"score": names}, columns.paths),
+            *(
+                Advice(f"To review {quoted(name)}", {"score": name}, replaces=replaces)
+                for name in names[:3]
+            ),
+        )
 
 
 def _best_matching(columns: ScoreColumns, needed: list[int], declared: bool) -> Matching:

@@ -6,7 +6,7 @@ from reportgen.arrays import Array
 from reportgen.errors import Advice, ReportgenError, quoted
 from reportgen.rivals import Candidate, weigh
 from reportgen.settle.scores.reading import CERTAIN, CLEAR, Reading, ScoreColumns, Unusable
-from reportgen.settle.scores.scale import ROUNDING, in_unit_range
+from reportgen.settle.scores.scale import ROUNDING
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
 
@@ -22,7 +22,18 @@ def read_single_score(
         return _one_of_two(columns, score_of, positive_is_guess)
     if score_of is not None or _named_class(columns) is not None or columns.task.classes == 1:
         raise Unusable("one-class-only", "is one class's score, but there are not two classes")
+    if not columns.use.named and _one_cut_gives_two_answers(columns):
+        raise Unusable("one-class-only")
     return _confidence(columns, "many-classes")
+
+
+def _one_cut_gives_two_answers(columns: ScoreColumns) -> bool:
+    """As a two-class model's score does, when a stray truth makes a third class."""
+    scores, answers = columns.sample[0], np.unique(columns.pred)
+    if len(answers) != 2 or len(scores) < _FEW_ROWS:
+        return False
+    first, second = (scores[columns.pred == answer] for answer in answers)
+    return bool(first.max() <= second.min() or second.max() <= first.min()) and np.ptp(scores) > 0
 
 
 def _one_of_two(columns: ScoreColumns, score_of: int | None, positive_is_guess: bool) -> Reading:
@@ -54,7 +65,7 @@ def _one_of_two(columns: ScoreColumns, score_of: int | None, positive_is_guess: 
 def _fitting(columns: ScoreColumns) -> list[Candidate[Reading]]:
     """The readings that agree with the predictions."""
     scores, column, task = columns.sample[0], columns.use.columns[0], columns.task
-    probabilities, candidates = in_unit_range(columns.raw), []
+    probabilities, candidates = columns.in_unit_range, []
     for owner, for_positive in zip(task.pair, (scores, 1 - scores), strict=True):
         if fit := _fit(columns, for_positive, probabilities):
             case = f"If it is the score of {quoted(columns.labels.classes[owner])}"
@@ -106,15 +117,15 @@ def _are_enough(columns: ScoreColumns) -> bool:
 
 def _never_below_half(columns: ScoreColumns) -> bool:
     """As the more likely of two classes never is."""
-    return in_unit_range(columns.raw) and not (columns.raw < 0.5 - ROUNDING).any()
+    return columns.in_unit_range and not (columns.raw < 0.5 - ROUNDING).any()
 
 
 def _owned_by(columns: ScoreColumns, owner: int, reason: str) -> Reading:
-    return Reading("class", reason, in_unit_range(columns.raw), [0], [columns.task.pair[0]], owner)
+    return Reading("class", reason, columns.in_unit_range, [0], [columns.task.pair[0]], owner)
 
 
 def _confidence(columns: ScoreColumns, reason: str) -> Reading:
-    probabilities, task = in_unit_range(columns.raw), columns.task
+    probabilities, task = columns.in_unit_range, columns.task
     if not columns.has_predictions:
         raise Unusable(None, "is a confidence, which needs a prediction column. Pass --pred")
     if not probabilities and not columns.use.named:
