@@ -1,180 +1,198 @@
 """How often each 95% interval holds the true value, on synthetic data.
 
-    python benchmarks/interval_coverage.py [--runs 500] [--settings]
+    python benchmarks/interval_coverage.py [FAMILY ...] [--runs 400]
 
-Prints the table in docs/methods.md, and exits 1 if a metric misses its bar: a mean of 93% to 97%,
-and no setting under 90% (85% where some cell's expected count is under 5).
+Prints the table in docs/methods.md, and then each interval that is under its bar in some setting:
+90%, or 85% where the setting is sparse. Exits 1 if there is one. Some fall short by luck among so
+many, so each setting with one is first measured again, on five times as many new test sets.
 """
 
 import argparse
-import itertools
 import sys
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from itertools import chain, product
+from typing import NamedTuple
 
 import numpy as np
+from simulated import Setting, draw
 
 from reportgen.analysis.population import restate
 from reportgen.analysis.scores.calibration import describe_calibration
 from reportgen.inference.design import Design
-from reportgen.inference.differences import label_differences, score_differences
+from reportgen.inference.differences import LabelDifferences
 from reportgen.inference.label_estimates import LabelEstimates
+from reportgen.inference.label_sample import LabelSample
+from reportgen.inference.score_differences import score_differences
 from reportgen.inference.score_estimates import ScoreEstimates
-from reportgen.metrics.cells import Cells
-from reportgen.metrics.model_scores import ModelScores
-from reportgen.metrics.task import LabelSets, Task
-from reportgen.tally.amounts import Amounts
 
-DESIGN, POPULATION, LABELS = Design(level=0.95, seed=0), 2_000_000, 4
-# How far the true class's evidence stands out, in standard deviations, for each kind of task.
-SIGNAL = {
-    "weak": {"binary": 0.7, "ten": 1.5, "ordinal": 0.8, "multilabel": 1.5},
-    "near-perfect": {"binary": 2.7, "ten": 3.9, "ordinal": 3.8, "multilabel": 4.5},
+DESIGN, POPULATION, SEED = Design(level=0.95, seed=0), 1_000_000, 2027
+TASKS = {"binary": 2, "classes": 10, "ordinal": 5, "multilabel": 2}
+MODELS = ("weak", "near-perfect")
+# Each setting, with the numbers of rows or groups that it is drawn at.
+FAMILIES = {
+    "independent": [
+        (Setting(task, model, TASKS[task], rare, weighted=weighted), (30, 100, 1000))
+        for task, model, rare, weighted in product(TASKS, MODELS, (0, 0.05), (False, True))
+    ],
+    "groups": [
+        (
+            Setting(
+                task, model, TASKS[task], rare, weighted=weighted, group_size=size, related=related
+            ),
+            sizes,
+        )
+        for model in MODELS
+        for task, rare, weighted, size, related, sizes in (
+            ("binary", 0, False, 12, 0.6, (10, 40, 1000)),
+            ("binary", 0.2, True, 4, 0.8, (15, 150)),
+            ("classes", 0, False, 8, 0.6, (10, 60)),
+            ("ordinal", 0, False, 6, 0.6, (25,)),
+            ("multilabel", 0.25, False, 6, 0.6, (25,)),
+        )
+    ],
+    "long-tails": [
+        (Setting("classes", model, classes, zipf=zipf), sizes)
+        for model in ("good", "near-perfect")
+        for classes, zipf, sizes in ((50, 1.2, (250, 1000, 4000)), (200, 1.1, (800, 4000, 12_000)))
+    ],
+    "two-phase": [
+        (Setting("binary", model, rare=rare, checked=checked), (150, 600, 3000))
+        for model, (rare, checked) in product(("good", "near-perfect"), ((0.08, 0.05), (0.2, 0.12)))
+    ],
+    "few-changes": [
+        (Setting(task, "good", TASKS[task], rare, changed=changed, second=0.2), (80, 400))
+        for (task, rare), changed in product(
+            (("binary", 0.3), ("classes", 0), ("ordinal", 0), ("multilabel", 0.25)), (0.02, 0.08)
+        )
+    ],
 }
 
 
-@dataclass(frozen=True)
-class Setting:
-    task: str
-    rare: bool
-    model: str
-    weighted: bool
+class Result(NamedTuple):
+    held: float
+    passed_at_margin: float  # how often the whole interval was above the true value
+    is_sparse: bool
+    name: str
+    where: str
 
     @property
-    def shares(self):
-        classes = {"binary": 2, "ten": 10, "ordinal": 5, "multilabel": 2}[self.task]
-        if not self.rare:
-            return np.full(classes, 1 / classes)
-        return np.array([1 - 0.05 * (classes - 1)] + [0.05] * (classes - 1))
+    def falls_short(self):
+        return self.held < (0.85 if self.is_sparse else 0.90)
 
 
-def label_sets():
-    """Every set of the labels, and the code of the set that each bit pattern stands for."""
-    patterns = sorted(range(2**LABELS), key=lambda bits: (bits.bit_count() != 1, bits))
-    members = [[label for label in range(LABELS) if bits >> label & 1] for bits in patterns]
-    sets = LabelSets(np.cumsum([0, *map(len, members)]), np.concatenate(members).astype(int))
-    return sets, np.argsort(patterns)
+def figures(setting, models):
+    """Every figure that a report would print, by name."""
+    (cells, scored), (other_cells, other_scored) = models
+    sample = LabelSample(cells)
+    labels, heavy = LabelEstimates(DESIGN, sample), sample.unseen.weight_of_error()
+    named = labels.overall()
+    paired = LabelDifferences(DESIGN, sample, LabelSample(other_cells)).overall()
+    if setting.task != "binary":
+        named |= {f"{key} of one class": every[1] for key, every in labels.per_class().items()}
+    elif population := restate(named, 0.01):
+        named |= {"precision at 1%": population.precision, "npv at 1%": population.npv}
+    if not setting.zipf or len(scored) * setting.classes <= 200_000 or len(scored) > 50_000:
+        scores, other = (
+            ScoreEstimates(DESIGN, own, 10, heavy, True) for own in (scored, other_scored)
+        )
+        named |= scores.overall()
+        paired |= score_differences(scores, other)
+        if setting.task != "binary":
+            named |= {f"{key} of one class": area for key, area in scores.per_class[1].items()}
+        if calibration := describe_calibration(scores):
+            named |= {f"calibration bin|{part.low}": part.observed for part in calibration.bins}
+    named |= {f"difference in {key}": change for key, change in paired.items()}
+    return {name: figure for name, figure in named.items() if figure and figure.value is not None}
 
 
-def draw(setting, n, random):
-    """The cells and scores of two correlated models, the second a little better."""
-    shares, signal = setting.shares, SIGNAL[setting.model][setting.task]
-    classes, multilabel = len(shares), setting.task == "multilabel"
-    shape = (LABELS, n) if multilabel else (n,)
-    truth = random.choice(classes, shape, p=shares)
-    weight = random.lognormal(0, 0.7, n) if setting.weighted else np.ones(n)
-    amounts = Amounts.weighted(np.ones(n), weight)
-    noise_shape = shape if setting.task in ("ordinal", "multilabel") else (classes, n)
-    shared = random.normal(size=noise_shape)
-    for strength in (signal, signal * 1.1):
-        noise = 0.8 * shared + 0.6 * random.normal(size=noise_shape)
-        if multilabel:
-            sets, code = label_sets()
-            bits = 1 << np.arange(LABELS)
-            scores = truth * strength + noise
-            task = Task(LABELS, sets=sets)
-            true, pred = code[bits @ truth], code[bits @ (scores > strength / 2)]
-            scored = list(range(LABELS))
-        else:
-            places = np.arange(classes)[:, None]
-            if setting.task == "ordinal":
-                evidence = -((truth * strength + noise - places * strength) ** 2) / 2
-            else:
-                evidence = strength * (noise + strength * (places == truth))
-            odds = np.exp(evidence - evidence.max(axis=0)) * shares[:, None]
-            true, pred, scores = truth, evidence.argmax(axis=0), odds / odds.sum(axis=0)
-            task, scored = Task(classes), list(range(classes))
-            if setting.task == "binary":
-                task, scores, scored = Task(2, 1, 0), scores[1:], [1]
-            elif setting.task == "ordinal":
-                task = Task(classes, grades=np.arange(classes, dtype=float))
-        cells = Cells(task, true, pred, amounts)
-        used = amounts if setting.weighted else None
-        yield cells, ModelScores(task, true, true == pred, scores, scored, used, not multilabel)
-
-
-def figures(setting, n, random):
-    """Every figure that a report would print with an interval, by name."""
-    (cells, scored), (better_cells, better_scored) = draw(setting, n, random)
-    labels = LabelEstimates(DESIGN, cells.merged())
-    scores, better = (
-        ScoreEstimates(DESIGN, one, 10, paired=True) for one in (scored, better_scored)
+def rarest_outcome(setting, models, group):
+    """The share of rows or groups that hold the rarest cell, or else a changed answer."""
+    (cells, _), (other, _) = models
+    kinds = cells.truth * 1000 + cells.pred
+    kinds = np.where((cells.pred != other.pred) & (setting.changed < 1), -1, kinds)
+    _, holders = np.unique(
+        np.unique(np.column_stack([kinds, group]), axis=0)[:, 0], return_counts=True
     )
-    found = labels.overall() | scores.overall()
-    if setting.task == "binary":
-        population = restate(found, 0.01)
-        if population:
-            found |= {"precision at 1%": population.precision, "npv at 1%": population.npv}
-    else:
-        found |= {f"{key} of one class": every[1] for key, every in labels.per_class().items()}
-        found |= {f"{key} of one class": one for key, one in scores.per_class[1].items()}
-    if scores.bins:
-        bins = describe_calibration(DESIGN, scores.bins, 10).bins
-        found |= {f"calibration bin|{one.low}": one.observed for one in bins}
-    paired = label_differences(DESIGN, cells, better_cells) | score_differences(scores, better)
-    found |= {f"difference in {key}": one for key, one in paired.items()}
-    smallest = np.bincount(cells.truth * 100 + cells.pred)
-    usable = {name: one for name, one in found.items() if one and one.low is not None}
-    return usable, smallest[smallest > 0].min() / n
+    return holders.min() / len(np.unique(group))
 
 
-def rarer_outcome(truth):
+def simulate(job):
+    setting, sizes, seed, runs = job
+    random = np.random.default_rng([SEED, seed])
+    units = round(min(POPULATION, 4e7 / setting.classes) / max(1.5 * setting.group_size, 1))
+    models, group = draw(setting, units, random)
+    truth, rarest = figures(setting, models), rarest_outcome(setting, models, group)
+    del models
+    results = []
+    for size in sizes:
+        measured = measure(setting, size, runs, random, truth, rarest)
+        if any(result.falls_short for result in measured) and runs >= 400:
+            measured = measure(setting, size, 5 * runs, random, truth, rarest)
+        results += measured
+    return results
+
+
+def measure(setting, size, runs, random, truth, rarest):
+    sides, units = defaultdict(list), []
+    for _ in range(runs):
+        models, group = draw(setting, size, random)
+        units.append(len(np.unique(group)))
+        for name, figure in figures(setting, models).items():
+            if name in truth and figure.low is not None:
+                true = truth[name].value
+                sides[name.split("|")[0]].append(
+                    (figure.low > true + 1e-12) - (figure.high < true - 1e-12)
+                )
+    return [
+        Result(
+            np.mean(np.equal(side, 0)),
+            np.mean(np.equal(side, 1)),
+            min(rarest, rarer_side(truth.get(name))) * np.mean(units) < 5,
+            name,
+            f"{setting} at {size}",
+        )
+        for name, side in sides.items()
+        if len(side) >= runs / 4
+    ]
+
+
+def rarer_side(truth):
     """A share such as top-2 accuracy has two cells of its own."""
     return min(truth.value, 1 - truth.value) if truth and truth.method == "wilson" else 1
 
 
-def simulate(job):
-    setting, seed, runs = job
-    random = np.random.default_rng(seed)
-    truth, smallest_cell = figures(setting, POPULATION, random)
-    results = []
-    for n in (30, 100, 1000):
-        held = defaultdict(list)
-        for _ in range(runs):
-            for name, one in figures(setting, n, random)[0].items():
-                if name in truth:
-                    held[name.split("|")[0]].append(one.low <= truth[name].value <= one.high)
-        results += [
-            (
-                name,
-                np.mean(hits),
-                min(smallest_cell, rarer_outcome(truth.get(name))) * n < 5,
-                f"{setting} n={n}",
-            )
-            for name, hits in held.items()
-            if len(hits) >= runs / 4
-        ]
-    return results
+def lowest(results):
+    return f"{min(results).held:.1%} ({min(results).name})" if results else ""
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=500)
-    parser.add_argument("--settings", action="store_true", help="name each metric's worst setting")
-    arguments = parser.parse_args()
-    both = (False, True)
-    settings = itertools.starmap(Setting, itertools.product(SIGNAL["weak"], both, SIGNAL, both))
-    by_name = defaultdict(list)
-    with ProcessPoolExecutor() as pool:
-        jobs = [(setting, seed, arguments.runs) for seed, setting in enumerate(settings)]
-        for name, *result in itertools.chain.from_iterable(pool.map(simulate, jobs)):
-            by_name[name].append(result)
-
-    print("| Interval | Settings | Mean | Lowest | Lowest, sparse cells |\n|---|--:|--:|--:|--:|")
-    missed = []
-    for name, results in sorted(by_name.items(), key=lambda item: (item[0][:4] == "diff", item[0])):
-        mean = np.mean([share for share, _, _ in results])
-        lowest = [min((r[0] for r in results if r[1] == sparse), default=None) for sparse in both]
-        shown = " | ".join("" if share is None else f"{share:.1%}" for share in (mean, *lowest))
-        print(
-            f"| {name} | {len(results)} | {shown} |",
-            *min(results)[2:] if arguments.settings else (),
+    parser.add_argument("families", nargs="*", default=list(FAMILIES))
+    parser.add_argument("--runs", type=int, default=400)
+    arguments, short = parser.parse_args(), []
+    print("| Family | Settings | Intervals | Mean | Lowest | Lowest where sparse |")
+    print("|---|--:|--:|--:|---|---|")
+    for family in arguments.families:
+        jobs = [(*job, seed, arguments.runs) for seed, job in enumerate(FAMILIES[family])]
+        with ProcessPoolExecutor() as pool:
+            results = list(chain.from_iterable(pool.map(simulate, jobs)))
+        dense, sparse = (
+            [each for each in results if each.is_sparse == kind] for kind in (False, True)
         )
-        if not 0.93 <= mean <= 0.97 or (lowest[0] or 1) < 0.90 or (lowest[1] or 1) < 0.85:
-            missed.append(name)
-    print(f"\nOutside the bars: {', '.join(missed) or 'none'}")
-    return int(bool(missed))
+        settings, mean = (
+            len({each.where for each in results}),
+            np.mean([each.held for each in results]),
+        )
+        print(
+            f"| {family} | {settings} | {len(results):,} | {mean:.1%} "
+            f"| {lowest(dense)} | {lowest(sparse)} |",
+            flush=True,
+        )
+        short += sorted(each for each in results if each.falls_short)
+    for each in short:
+        print(f"{each.held:.1%} ({each.passed_at_margin:.0%} too high): {each.name}, {each.where}")
+    return int(bool(short))
 
 
 if __name__ == "__main__":

@@ -22,6 +22,7 @@ from reportgen.load.plan import Plan, Shards
 from reportgen.load.planning import plan_cells, plan_matrix, plan_tables
 from reportgen.load.reading import Progress, read
 from reportgen.load.sources import as_paths, open_tables
+from reportgen.options.primary import with_primary_keys
 from reportgen.options.requirements import parse_requirements
 from reportgen.options.spec import Spec
 from reportgen.record.types import ClassSet, Exercise
@@ -40,6 +41,7 @@ def build(
         raise UsageError(
             "Give a file of predictions (in Python, a frame or arrays), or --cells: one of the two."
         )
+    spec = with_primary_keys(spec)
     requirements, inputs = parse_requirements(spec, comparing=False), _files([data], spec)
     document, picture_root = make_document(spec), _picture_root(data, spec)
     with ExitStack() as cleanup:
@@ -63,6 +65,7 @@ def compare(
 ) -> ComparisonReport:
     from reportgen.analysis.comparison import compare_models
 
+    spec = with_primary_keys(spec)
     names, sources = named_models(models, spec)
     requirements, inputs = parse_requirements(spec, comparing=True), _files(sources, spec)
     document = make_document(spec)
@@ -129,7 +132,7 @@ def _shards(data: Any, arrays: Arrays, spec: Spec, cleanup: ExitStack) -> Shards
     from reportgen.load.formats.frames import frame_table
 
     table = frame_table(data, arrays.columns, bool(spec.matrix))
-    table.reserved, table.groups = arrays.reserved, arrays.groups
+    table.reserved = arrays.reserved
     return Shards([extended(table, {}, spec.columns_named())])
 
 

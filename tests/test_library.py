@@ -10,6 +10,7 @@ import matplotlib
 from support import binary_scores, counted
 
 import reportgen
+from reportgen.render import numbers
 
 
 def test_two_threads_get_the_right_pages():
@@ -26,6 +27,7 @@ def test_a_loop_of_runs_does_not_keep_memory():
         for seed in seeds:
             truth, score = binary_scores(200, seed)
             reportgen.evaluate(truth=truth, score=score).to_html("summary")
+        numbers.percent.cache_clear()  # which is bounded, but may still be filling
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 

@@ -1,91 +1,100 @@
-"""The samples that one model fixed and broke, and the classes and slices that got worse."""
+"""The classes and slices in which a model does worse than the baseline, on any kind of error."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-import numpy as np
+from msgspec.structs import replace
 
-from reportgen.analysis.measurement import Measurement, Model
-from reportgen.arrays import Array
+from reportgen.analysis.differences import Challenge, MeasuredPair
 from reportgen.inference.design import Design
+from reportgen.inference.moves import Moves
 from reportgen.inference.significance import holm
-from reportgen.metrics.cells import Cells
-from reportgen.record.conventions import CHANGES_LISTED
-from reportgen.record.types import Change, Matchup
-from reportgen.tally.amounts import Amounts
+from reportgen.metrics.overall import ACCURACY
+from reportgen.record.conventions import CHANGES_LISTED, CLASSES_PER_SLICE
+from reportgen.record.types import Change, exact_key
 
 
-class _Moves(NamedTuple):
-    """Of some samples: all, those that the baseline has right, and those fixed and broken."""
+def worse_classes(challenge: Challenge) -> list[Change]:
+    pair = challenge.whole
+    if _cut_is_assumed(pair):
+        return []
+    if pair.before.task.kind == "binary":
+        # These are recall and specificity, which the table of differences tests one by one.
+        recalls = _in_each_class(pair, pair.design, "recall", pair.of_labels.moves_in_each_class())
+        return _worst([change for look in recalls for change in _judged(pair.design, [look])])
+    design = pair.design.allowing_for(2 * pair.before.task.classes)
+    looks = [
+        *_in_each_class(pair, design, "recall", pair.of_labels.moves_in_each_class()),
+        *_in_each_class(pair, design, "specificity", pair.of_labels.moves_in_false_alarms()),
+    ]
+    return _worst(_judged(pair.design, looks))
 
-    every: Amounts
-    right: Amounts
-    fixed: Amounts
-    broken: Amounts
+
+def worse_slices(challenge: Challenge) -> list[Change]:
+    classes = challenge.whole.before.task.classes
+    by_class = classes <= CLASSES_PER_SLICE
+    design = challenge.whole.design.allowing_for(len(challenge.slices) * (1 + by_class * classes))
+    looks = []
+    for part, pair in zip(challenge.model.slices, challenge.slices, strict=True):
+        own = _of_ranking(pair) if _cut_is_assumed(pair) else _of_errors(pair, design, by_class)
+        looks += [replace(change, column=part.column, value=part.value) for change in own]
+    return _worst(_judged(challenge.whole.design, looks))
 
 
-_Group = tuple[str | None, str, _Moves]  # a slice's column and value, or None and a class
+def _cut_is_assumed(pair: MeasuredPair) -> bool:
+    return pair.before.cut_is_assumed or pair.after.cut_is_assumed
 
 
-def matchup(baseline: Model, other: Model) -> Matchup:
-    def both(own: Measurement) -> tuple[Cells, Cells]:
-        return own.observations.model_cells(baseline.whole.model), own.observations.model_cells(
-            own.model
+def _of_errors(pair: MeasuredPair, design: Design, by_class: bool) -> Iterator[Change]:
+    moves, key = pair.of_labels.moves(ACCURACY.formula, 0), exact_key(pair.before.task.kind)
+    before, after = (
+        float(own.margins.right / own.margins.total) for own in (pair.before, pair.after)
+    )
+    yield _change("", key, before, after, moves, 0, moves.p_values(design)[0])
+    if by_class:
+        for change in _in_each_class(pair, design, "recall", pair.of_labels.moves_in_each_class()):
+            yield replace(change, label=change.value)
+
+
+def _of_ranking(pair: MeasuredPair) -> Iterator[Change]:
+    if paired := pair.of_scores.get("roc_auc"):
+        before = pair.before.metrics["roc_auc"].value or 0.0
+        own_p = 1.0 if paired.p == 1 else paired.p / pair.design.looks
+        yield Change(
+            None, "", pair.before.n, before, before + paired.value, 0, 0, own_p, False, "roc_auc"
         )
 
-    whole, design = other.whole, other.whole.design
-    every, right, fixed, broken = (round(float(part.samples)) for part in _moves(*both(whole)))
-    by_class = zip(whole.classes, _moves_by_class(*both(whole)), strict=True)
-    by_slice = [(part.column, part.value, _moves(*both(part.measurement))) for part in other.slices]
-    return Matchup(
-        model=str(other.name),
-        fixed=fixed,
-        broken=broken,
-        both_right=right - broken,
-        both_wrong=every - right - fixed,
-        worse_classes=_worse(design, [(None, name, moves) for name, moves in by_class]),
-        worse_slices=_worse(design, by_slice),
+
+def _in_each_class(pair: MeasuredPair, design: Design, key: str, moves: Moves) -> Iterator[Change]:
+    for at, (name, p) in enumerate(zip(pair.before.classes, moves.p_values(design), strict=True)):
+        before, after = (own.per_class[name][key].value for own in (pair.before, pair.after))
+        if before is not None and after is not None:
+            yield _change(name, key, before, after, moves, at, p)
+
+
+def _change(
+    name: str, key: str, before: float, after: float, moves: Moves, at: int, p: float
+) -> Change:
+    """Its p does not yet allow for any other look."""
+    n, fixed, broken = (
+        round(float(sums.samples[at])) for sums in (moves.every, moves.gained, moves.lost)
     )
+    has_lost = moves.lost.weight[at] > moves.gained.weight[at]
+    return Change(None, name, n, before, after, fixed, broken, p if has_lost else 1.0, False, key)
 
 
-def _moves(before: Cells, after: Cells) -> _Moves:
-    was, now, amounts = before.is_right, after.is_right, before.amounts
-    return _Moves(
-        amounts.total(), *(amounts[cells].total() for cells in (was, ~was & now, was & ~now))
-    )
+def _judged(design: Design, looks: Sequence[Change]) -> list[Change]:
+    """Those that fell, the strongest evidence first, allowing for the looks and for the models."""
+    adjusted = [min(p * design.looks, 1.0) for p in holm([look.p for look in looks])]
+    fallen = [
+        (look, p) for look, p in zip(looks, adjusted, strict=True) if look.after < look.before
+    ]
+    fallen.sort(key=lambda each: (each[0].p, each[0].after - each[0].before))
+    return [replace(look, p=p, clear=design.is_clear(p)) for look, p in fallen]
 
 
-def _moves_by_class(before: Cells, after: Cells) -> list[_Moves]:
-    """Among each class's true samples, so that the share that is right is its recall."""
-    classes = before.task.classes
-
-    def keys(cells: Cells, outcome: str) -> Array:
-        cell, label = cells.entries[outcome]
-        return np.asarray(cell * classes + label)
-
-    def totals(chosen: Array) -> Amounts:
-        cell, label = np.divmod(chosen, classes)
-        return before.amounts[cell].summed_by(label, classes)
-
-    hits, misses, new_hits = keys(before, "tp"), keys(before, "fn"), keys(after, "tp")
-    fixed, broken = misses[np.isin(misses, new_hits)], hits[~np.isin(hits, new_hits)]
-    columns = (totals(hits) + totals(misses), totals(hits), totals(fixed), totals(broken))
-    return [_Moves(*(column[at] for column in columns)) for at in range(classes)]
-
-
-def _worse(design: Design, groups: Sequence[_Group]) -> list[Change]:
-    """Those that lost most clearly, allowing for how many were looked at."""
-    groups = [(column, value, moves) for column, value, moves in groups if moves.every.weight > 0]
-    own_p = [design.p_of_changes(moves.fixed, moves.broken) for *_, moves in groups]
-    worse = []
-    for (column, value, moves), p, adjusted in zip(groups, own_p, holm(own_p), strict=True):
-        every, right, gained, lost = (float(part.weight) for part in moves)
-        if lost > gained:
-            n, _, fixed, broken = (round(float(part.samples)) for part in moves)
-            before, after = right / every, max(right + gained - lost, 0) / every
-            change = Change(
-                column, value, n, before, after, fixed, broken, adjusted, design.is_clear(adjusted)
-            )
-            worse.append(((p, after - before), change))
-    worse.sort(key=lambda ranked: ranked[0])
-    return [change for _, change in worse[:CHANGES_LISTED]]
+def _worst(changes: Sequence[Change]) -> list[Change]:
+    """One for each class or slice."""
+    first: dict[tuple[str | None, str], Change] = {}
+    for change in sorted(changes, key=lambda change: change.p):
+        first.setdefault((change.column, change.value), change)
+    return list(first.values())[:CHANGES_LISTED]

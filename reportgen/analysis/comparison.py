@@ -1,17 +1,17 @@
 """Assemble the record of several models on the same rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from reportgen.analysis.changes import matchup
-from reportgen.analysis.differences import overall_differences
+from reportgen.analysis.changes import worse_classes, worse_slices
+from reportgen.analysis.differences import Challenge
 from reportgen.analysis.evaluation import evaluate_model
 from reportgen.analysis.gates import judge
 from reportgen.analysis.measurement import Model
-from reportgen.inference.significance import holm
-from reportgen.metrics.catalogue import METRICS
+from reportgen.analysis.primary import primary_of
+from reportgen.analysis.verdicts import judge_pair, verdict_on
 from reportgen.options.requirements import Requirement
 from reportgen.options.spec import Spec
-from reportgen.record.types import FORMAT, Comparison, Difference, Document, Evaluation, Verdict
+from reportgen.record.types import FORMAT, Comparison, Difference, Document, Matchup
 from reportgen.settle.dataset import Dataset
 
 
@@ -23,64 +23,64 @@ def compare_models(
     document: Document,
 ) -> Comparison:
     baseline, *others = models
-    differences = list(_differences(baseline, others))
     evaluations = {
         str(model.name): evaluate_model(dataset, model, spec, (), Document(document.date))
         for model in models
     }
+    challenges = [Challenge(baseline, other, len(others)) for other in others]
+    primary = primary_of(dataset, [model.whole for model in models], spec.primary)
     return Comparison(
         format=FORMAT,
         models=evaluations,
-        primary=[_primary(evaluations, differences)],
-        differences=differences,
-        pairs=[matchup(baseline, other) for other in others],
+        primary=primary,
+        differences=list(_differences(str(baseline.name), challenges, primary)),
+        pairs=[_matchup(challenge, primary, spec) for challenge in challenges],
         pairing=dataset.description.pairing,
         gates=[
-            judge(requirement, dataset, other, baseline)
+            judge(requirement, dataset, challenge.model, challenge)
             for requirement in requirements
-            for other in others
+            for challenge in challenges
         ],
         document=document,
     )
 
 
-def _primary(models: Mapping[str, Evaluation], differences: Sequence[Difference]) -> str:
-    """Accuracy says little if the cut was picked on these data, or a constant does as well."""
-    every = list(models.values())
-    baseline, others = every[0], every[1:]
-    areas = sum(change.metric == "roc_auc" and change.value is not None for change in differences)
-    if areas == len(others) and any(
-        model.scores and model.scores.predictions == "youden" for model in every
-    ):
-        return "roc_auc"
-    misleads = any(model.baseline.standing == "accuracy-misleads" for model in every)
-    return "balanced_accuracy" if misleads and baseline.task != "multilabel" else baseline.exact_key
-
-
-def _differences(baseline: Model, others: Sequence[Model]) -> Iterator[Difference]:
-    by_model = {
-        str(other.name): overall_differences(baseline.whole, other.whole) for other in others
-    }
-    for key in dict.fromkeys(key for differences in by_model.values() for key in differences):
-        own = {
-            name: differences[key] for name, differences in by_model.items() if key in differences
-        }
-        adjusted = holm([paired.p if paired else 1.0 for paired in own.values()])
-        for (name, paired), p in zip(own.items(), adjusted, strict=True):
-            about = (str(baseline.name), name, key)
-            if paired is None:
-                yield Difference(
-                    *about, None, None, None, None, "unclear", reason="either-undefined"
-                )
-            else:
-                verdict = _verdict(key, paired.value, baseline.whole.design.is_clear(p))
+def _differences(
+    baseline: str, challenges: Sequence[Challenge], primary: Sequence[str]
+) -> Iterator[Difference]:
+    keys = [key for challenge in challenges for key in challenge.whole.overall]
+    for key in dict.fromkeys([*keys, *primary]):
+        for challenge in challenges:
+            pair, about = challenge.whole, (baseline, str(challenge.model.name), key)
+            if paired := pair.overall.get(key):
+                verdict = verdict_on(pair, key)
                 yield Difference(
                     *about, paired.value, paired.low, paired.high, paired.p, verdict, paired.method
                 )
+            elif key in pair.overall or key in primary:
+                yield Difference(
+                    *about, None, None, None, None, "unclear", reason="either-undefined"
+                )
 
 
-def _verdict(key: str, change: float, is_clear: bool) -> Verdict:
-    better = METRICS[key].better
-    if not is_clear or better == "neither":
-        return "unclear"
-    return "better" if (change > 0) == (better == "higher") else "worse"
+def _matchup(challenge: Challenge, primary: Sequence[str], spec: Spec) -> Matchup:
+    pair = challenge.whole
+    was, now = (own.sample.unmerged.is_right for own in (pair.before, pair.after))
+    samples = pair.before.sample.unmerged.amounts.samples
+    fixed, broken, both_right, both_wrong = (
+        round(float(samples[cells].sum()))
+        for cells in (~was & now, was & ~now, was & now, ~was & ~now)
+    )
+    judged = judge_pair(pair, primary, spec)
+    return Matchup(
+        model=str(challenge.model.name),
+        verdict=judged.verdict,
+        rests_on=judged.rests_on,
+        fixed=fixed,
+        broken=broken,
+        both_right=both_right,
+        both_wrong=both_wrong,
+        worse_classes=worse_classes(challenge),
+        worse_slices=worse_slices(challenge),
+        cost=judged.cost,
+    )

@@ -12,6 +12,7 @@ from reportgen.analysis.findings.rules import find_all
 from reportgen.analysis.gates import judge
 from reportgen.analysis.measurement import Measurement, Model
 from reportgen.analysis.population import restate
+from reportgen.analysis.primary import primary_of
 from reportgen.analysis.provenance import provenance
 from reportgen.analysis.scores.summary import summarize_scores
 from reportgen.analysis.slices import describe_slice, gaps
@@ -36,6 +37,7 @@ def evaluate_model(
     gates = [judge(requirement, dataset, model) for requirement in requirements]
     baseline, scores = judge_baseline(whole), summarize_scores(whole, spec.cost, dataset.binned)
     slices, kept = list(map(describe_slice, model.slices)), KeptRows(dataset, whole)
+    primary = primary_of(dataset, [whole], spec.primary)
     cost = _cost(whole, spec.cost) if spec.cost else None
     return Evaluation(
         format=FORMAT,
@@ -50,12 +52,13 @@ def evaluate_model(
         effective_n=whole.design.size(whole.cells.amounts) if spec.weight else None,
         matrix=whole.matrix,
         metrics=whole.metrics,
+        primary=primary,
         per_class=whole.per_class,
         baseline=baseline,
         scores=scores,
         cost=cost,
         population=restate(whole.metrics, spec.prevalence) if spec.prevalence else None,
-        groups=dataset.description.groups,
+        groups=dataset.groups,
         slices=slices,
         gaps=gaps(slices),
         findings=find_all(Evidence(whole, model.slices, baseline, scores, cost, dataset.rows)),

@@ -1,32 +1,43 @@
 """Judge each requirement on the figure that it is about."""
 
-from reportgen.analysis.differences import class_differences, overall_differences
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from reportgen.analysis.differences import Challenge, MeasuredPair
 from reportgen.analysis.measurement import Measurement, Model
 from reportgen.errors import did_you_mean, listed, quoted
-from reportgen.options.requirements import Requirement
+from reportgen.metrics.metric import OfCounts
+from reportgen.options.requirements import Requirement, check_every_class
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Gate
 from reportgen.settle.dataset import Dataset
 from reportgen.text.spelling import plain
 
-_Place = tuple[str, str] | None  # a slice's column and value, or None for the whole
+
+class _Place(NamedTuple):
+    """Where a figure is taken: in a slice or the whole, and for a class or from `metrics`."""
+
+    slice: int | None
+    label: int | None
 
 
 def judge(
-    requirement: Requirement, dataset: Dataset, model: Model, baseline: Model | None = None
+    requirement: Requirement, dataset: Dataset, model: Model, challenge: Challenge | None = None
 ) -> Gate:
-    """Of several slices, the worst is the one reported."""
-    label, chosen = _class_of(requirement, dataset, model.whole), _chosen(requirement, model)
-    if requirement.difference and baseline:
-        pairs = zip(_chosen(requirement, baseline), chosen, strict=True)
-        figures = [
-            _difference(requirement, label, before, after) for (_, before), (_, after) in pairs
-        ]
-    else:
-        figures = [_figure(requirement, label, measurement) for _, measurement in chosen]
+    """Of several slices or classes, the worst is the one reported."""
+    in_every_class = _is_for_every_class(requirement, model)
+    places = (
+        _every_class(requirement, dataset, model)
+        if in_every_class
+        else _places(requirement, dataset, model)
+    )
+    figures = [_figure(requirement, place, model, challenge) for place in places]
     worst = min(figures, key=requirement.headroom)
-    place, observed = chosen[figures.index(worst)][0], requirement.observed(worst)
+    at, label = places[figures.index(worst)]
+    observed = requirement.observed(worst)
     failed = sum(not requirement.is_met(figure) for figure in figures)
+    values_pass = all(replace(requirement, end="value").is_met(figure) for figure in figures)
     return Gate(
         requirement=requirement.written,
         passed=not failed,
@@ -36,20 +47,39 @@ def judge(
         reason=(worst.reason or "no-interval") if observed is None else None,
         difference=requirement.difference,
         model=model.name,
-        slice=place,
-        slices_failed=failed if place else 0,
+        slice=None if at is None else (model.slices[at].column, model.slices[at].value),
+        slices_failed=0 if at is None else failed,
+        label=model.whole.classes[label] if in_every_class and label is not None else None,
+        classes_failed=failed if in_every_class else 0,
+        estimate=None if worst.value is None else Estimate(worst.value, worst.low, worst.high),
+        in_doubt=sum(map(requirement.is_in_doubt, figures)) if values_pass else 0,
     )
 
 
-def _chosen(requirement: Requirement, model: Model) -> list[tuple[_Place, Measurement]]:
+def _is_for_every_class(requirement: Requirement, model: Model) -> bool:
+    """A slice column that is called `class` comes first."""
+    columns = {plain(part.column) for part in model.slices}
+    return requirement.names_every_class and plain(requirement.every or "") not in columns
+
+
+def _every_class(requirement: Requirement, dataset: Dataset, model: Model) -> list[_Place]:
+    """A stray answer is no class to hold to a bar, but a declared class without samples is."""
+    check_every_class(requirement)
+    support = model.whole.margins.support
+    chosen = [at for at, size in enumerate(support) if size or dataset.labels.declared]
+    return [_Place(None, at) for at in chosen or range(len(support))]
+
+
+def _places(requirement: Requirement, dataset: Dataset, model: Model) -> list[_Place]:
+    label = _class_of(requirement, dataset, model.whole)
     if requirement.every is None:
-        return [(None, model.whole)]
+        return [_Place(None, label)]
     wanted = plain(requirement.every)
-    slices = [part for part in model.slices if wanted in ("slice", plain(part.column))]
+    slices = [at for at, part in enumerate(model.slices) if wanted in ("slice", plain(part.column))]
     if not slices:
         hint = did_you_mean(requirement.every, [part.column for part in model.slices])
         raise requirement.fault(f"{quoted(requirement.every)} is not a --slice.{hint}")
-    return [((part.column, part.value), part.measurement) for part in slices]
+    return [_Place(at, label) for at in slices]
 
 
 def _class_of(requirement: Requirement, dataset: Dataset, whole: Measurement) -> int | None:
@@ -58,35 +88,42 @@ def _class_of(requirement: Requirement, dataset: Dataset, whole: Measurement) ->
     if requirement.label is not None:
         return dataset.labels.require(requirement.label.strip("'\""), "in --require,")
     if key in whole.metrics:
-        depends_on_positive = metric.scope != "whole" and not metric.same_for_both_classes
-        if whole.task.kind == "binary" and depends_on_positive:
+        if whole.task.kind == "binary" and metric.depends_on_the_positive:
             dataset.require_positive(f"--require {quoted(requirement.written)}")
         return None
     if metric.scope == "every-class" and f"macro_{key}" in whole.metrics:
         if whole.task.positive is not None:
             return whole.task.positive
         raise requirement.fault(
-            f"name a class, as in {key}[{whole.classes[0]}], or use macro_{key}."
+            f"name a class, as in {key}[{whole.classes[0]}], "
+            f"add 'in every class', or use macro_{key}."
         )
     raise requirement.fault(f"these data have no {key}. They have {listed(whole.metrics, 50)}.")
 
 
-def _figure(requirement: Requirement, label: int | None, own: Measurement) -> Estimate:
-    estimates = own.metrics if label is None else own.per_class[own.classes[label]].metrics
+def _figure(
+    requirement: Requirement, place: _Place, model: Model, challenge: Challenge | None
+) -> Estimate:
+    if requirement.difference and challenge:
+        pair = challenge.whole if place.slice is None else challenge.slices[place.slice]
+        return _difference(requirement, place, pair)
+    own = model.whole if place.slice is None else model.slices[place.slice].measurement
+    estimates = (
+        own.metrics if place.label is None else own.per_class[own.classes[place.label]].metrics
+    )
     return estimates.get(requirement.metric.key) or Estimate(None, reason="no-scores")
 
 
-def _difference(
-    requirement: Requirement, label: int | None, before: Measurement, after: Measurement
-) -> Estimate:
-    if label is None:
-        differences = overall_differences(before, after)
+def _difference(requirement: Requirement, place: _Place, pair: MeasuredPair) -> Estimate:
+    metric = requirement.metric
+    if place.label is not None and isinstance(metric.formula, OfCounts):
+        paired = pair.of_labels.of(metric, place.label)
+    elif place.label is None and (metric.key in pair.overall or place.slice is not None):
+        paired = pair.overall.get(metric.key)
     else:
-        differences = class_differences(before, after, label)
-    if requirement.metric.key not in differences and requirement.every is None:
         raise requirement.fault(
-            f"there is no paired difference for it. There are {listed(differences, 50)}."
+            f"there is no paired difference for it. There are {listed(pair.overall, 50)}."
         )
-    if paired := differences.get(requirement.metric.key):
-        return Estimate(paired.value, paired.low, paired.high)
-    return Estimate(None, reason="either-undefined")
+    if paired is None:
+        return Estimate(None, reason="either-undefined")
+    return Estimate(paired.value, paired.low, paired.high)

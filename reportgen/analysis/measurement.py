@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from reportgen.inference.design import Design
 from reportgen.inference.label_estimates import LabelEstimates
+from reportgen.inference.label_sample import LabelSample
 from reportgen.inference.score_estimates import ScoreEstimates
-from reportgen.metrics.margins import Margins
 from reportgen.options.spec import Spec
 from reportgen.record.estimates import COUNTS, ClassResult, Estimate, amount
 from reportgen.record.types import NO_PREDICTION, Matrix, exact_key
@@ -30,18 +30,26 @@ class Measurement:
     ) -> None:
         self.design, self.observations, self.model = design, observations, model
         self.classes, self.bin_count, self.task = classes, bin_count, observations.task
-        self.cells = observations.model_cells(model).merged()
+        self.sample = LabelSample(observations.model_cells(model))
+        self.cells, self.margins = self.sample.cells, self.sample.margins
+        self.cut_is_assumed = observations.cut_is_assumed(model)
         self.n = round(float(self.cells.amounts.samples.sum()))
-        self._of_labels = LabelEstimates(design, self.cells)
+        self._of_labels = LabelEstimates(design, self.sample)
 
     @property
-    def margins(self) -> Margins:
-        return self._of_labels.margins
+    def is_uneven(self) -> bool:
+        """Whether the largest true class is over twice the smallest."""
+        sizes = self.margins.support[self.margins.support > 0]
+        return bool(len(sizes) and sizes.max() > 2 * sizes.min())
 
     @cached_property
     def of_scores(self) -> ScoreEstimates | None:
         scores = self.observations.model_scores(self.model)
-        return None if scores is None else ScoreEstimates(self.design, scores, self.bin_count)
+        if scores is None:
+            return None
+        return ScoreEstimates(
+            self.design, scores, self.bin_count, self.sample.unseen.weight_of_error()
+        )
 
     @cached_property
     def metrics(self) -> dict[str, Estimate]:

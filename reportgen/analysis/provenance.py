@@ -32,7 +32,7 @@ def provenance(dataset: Dataset, model: int, design: Design) -> Provenance:
 def _served_as(use: Use, model: int, reading: Reading | None) -> tuple[str, list[str]] | None:
     """The role in which some columns served this model, if they did."""
     (kind, number), columns = use.role, list(use.columns)
-    if kind == "key" or (kind == "truth" and number > 0):
+    if kind in ("key", "group") or (kind == "truth" and number > 0):
         return None
     if kind in ("pred", "score") and number != model:
         return None

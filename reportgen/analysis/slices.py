@@ -1,10 +1,9 @@
 """The part of a record that describes the slices."""
 
 from reportgen.analysis.measurement import SliceMeasurement
-from reportgen.record.conventions import SMALL_SLICE
+from reportgen.record.conventions import CLASSES_PER_SLICE, SMALL_SLICE
 from reportgen.record.types import Gap, Slice
 
-_CLASSES_PER_SLICE = 20  # beyond this, a slice's record leaves out the per-class results
 _GAP_METRICS = ("selection_rate", "fpr", "fnr")
 
 
@@ -17,7 +16,7 @@ def describe_slice(part: SliceMeasurement) -> Slice:
         small=own.n < SMALL_SLICE,
         matrix=own.matrix,
         metrics=own.metrics,
-        per_class=own.per_class if len(own.classes) <= _CLASSES_PER_SLICE else {},
+        per_class=own.per_class if len(own.classes) <= CLASSES_PER_SLICE else {},
     )
 
 

@@ -1,113 +1,160 @@
-"""Paired differences between two models' metrics."""
+"""Paired differences between two models' metrics of counts."""
 
 import math
-from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
-from reportgen.arrays import group
+from reportgen.arrays import Array, group
 from reportgen.inference.design import Design
-from reportgen.inference.resampling import resampled_values
-from reportgen.inference.score_estimates import ScoreEstimates
-from reportgen.inference.significance import two_sided
-from reportgen.metrics.catalogue import METRICS, with_formula
+from reportgen.inference.label_sample import LabelSample
+from reportgen.inference.moves import Moves
+from reportgen.inference.paired import PairedDifference, like_tango
+from reportgen.inference.resampling import Draws, resampled_together
+from reportgen.inference.steps import Steps
+from reportgen.metrics.catalogue import with_formula
 from reportgen.metrics.cells import Cells
 from reportgen.metrics.margins import Margins
 from reportgen.metrics.metric import Metric, OfCounts
-from reportgen.metrics.overall import ACCURACY, MAJORITY_BASELINE
-
-
-class PairedDifference(Struct, frozen=True):
-    """Model minus baseline."""
-
-    value: float
-    low: float
-    high: float
-    p: float
-    method: str
-
+from reportgen.metrics.overall import MAJORITY_BASELINE
+from reportgen.tally.amounts import Amounts
 
 Differences = dict[str, PairedDifference | None]  # None where either model's value is undefined
 
 
-def label_differences(
-    design: Design, before: Cells, after: Cells, metrics: Sequence[Metric[OfCounts]] = ()
-) -> Differences:
-    """The cells of the two models must line up. A metric of one class is the positive's."""
-    task = before.task
-    cell, (truth, *predictions) = group([before.truth, before.pred, after.pred])
-    amounts = before.amounts.summed_by(cell)
-    old, new = (Cells(task, truth, pred, amounts) for pred in predictions)
-    metrics = metrics or [
-        metric
-        for metric in with_formula(OfCounts)
-        if metric.applies(task) and metric is not MAJORITY_BASELINE
-    ]
-    old_margins, new_margins = Margins(old, amounts.weight), Margins(new, amounts.weight)
-    old_draws, new_draws = resampled_values(design, [old, new], metrics)
+class LabelDifferences:
+    """The unmerged cells of the two models must line up."""
 
-    def resampled(metric: Metric[OfCounts]) -> PairedDifference | None:
-        at = 0 if metric.scope == "whole" else task.positive
-        values = metric.formula.value(new_margins) - metric.formula.value(old_margins)
-        value = float(np.atleast_1d(values)[at])
-        changes = new_draws[metric.key][:, at] - old_draws[metric.key][:, at]
-        changes = changes[np.isfinite(changes)]
+    def __init__(self, design: Design, before: LabelSample, after: LabelSample) -> None:
+        self.design, self.task, self._samples = design, before.cells.task, (before, after)
+        self._before, self._after = before.unmerged, after.unmerged
+
+    def overall(self) -> Differences:
+        differences = {
+            metric.key: self.of(metric, self.task.positive)
+            for metric in self._metrics
+            if metric.applies(self.task)
+        }
+        if "accuracy" in differences:  # one figure under two names should not have two intervals
+            differences["weighted_recall"] = differences["accuracy"]
+        return differences
+
+    def of(self, metric: Metric[OfCounts], label: int | None) -> PairedDifference | None:
+        """`label` is the class, for a metric of one."""
+        at = 0 if metric.scope == "whole" or label is None else label
+        if metric.formula.per_cell:
+            return self.moves(metric.formula, at).difference(self.design)
+        (old, new), (least, most) = self._draws, metric.bounds(self.task)
+        return self._from_draws(metric.formula, at, new[metric.key] - old[metric.key], most - least)
+
+    def moves(self, formula: OfCounts, label: int) -> Moves:
+        """In a share that can be compared sample by sample."""
+        assert formula.per_cell is not None
+        before, unseen = self._before, self._samples[0].unseen.cells
+        (was, counts), (now, _) = (
+            formula.per_cell(cells, label) for cells in (before, self._after)
+        )
+        heaviest = unseen.amounts.weight.max(where=formula.per_cell(unseen, label)[1], initial=0)
+        return Moves.among(counts, (was, now), before.amounts, before.grouping, heaviest)
+
+    def moves_in_each_class(self) -> Moves:
+        """Among each class's true samples, so that the share is its recall."""
+        before, task = self._before, self.task
+        cell, label = task.expand(before.truth)
+
+        def are_found(cells: Cells) -> Array:
+            if task.kind != "multilabel":
+                return cells.is_right
+            hit, hit_label = cells.entries["tp"]
+            return np.isin(cell * task.classes + label, hit * task.classes + hit_label)
+
+        return Moves.by_key(
+            label,
+            task.classes,
+            (are_found(before), are_found(self._after)),
+            before.amounts[cell],
+            before.grouping and before.grouping.take(cell),
+            self._samples[0].unseen.weight_of_any(),
+        )
+
+    def moves_in_false_alarms(self) -> Moves:
+        """Among the samples that lack each class, in the share that are not called that class."""
+        before, classes = self._before, self.task.classes
+        old, new = (
+            cell * classes + label
+            for cell, label in (before.entries["fp"], self._after.entries["fp"])
+        )
+        either = np.union1d(old, new)
+        cell, label = np.divmod(either, classes)
+        alarmed = Moves.by_key(
+            label,
+            classes,
+            (~np.isin(either, old), ~np.isin(either, new)),
+            before.amounts[cell],
+            before.grouping and before.grouping.take(cell),
+            self._samples[0].unseen.cells.amounts.weight.max(),
+        )
+        lacking = self._samples[0].share(lambda m: (m.fp, m.negatives))
+        samples = Margins(before, before.amounts.samples).negatives
+        every = Amounts(samples, lacking.whole, lacking.whole_squares)
+        by_group = (
+            alarmed.by_group
+            and lacking.by_group
+            and replace(alarmed.by_group, whole=lacking.by_group.whole)
+        )
+        return replace(alarmed, every=every, by_group=by_group)
+
+    def cost(self, fp: float, fn: float) -> PairedDifference | None:
+        """In the mean cost of a sample, with two classes."""
+        at, dearest = self.task.pair[0], max(fp, fn)
+        formula = OfCounts(lambda m: (fp * m.fp[..., at] + fn * m.fn[..., at], m.total))
+        draws = resampled_together(self.design, self._joint, [Metric("cost", formula)])
+        return self._from_draws(formula, 0, draws[1]["cost"] - draws[0]["cost"], dearest)
+
+    def _from_draws(
+        self, formula: OfCounts, at: int, draws: Array, largest: float
+    ) -> PairedDifference | None:
+        old, new = self._samples
+        value = float(np.atleast_1d(formula.value(new.margins) - formula.value(old.margins))[at])
+        changes = draws[:, at][np.isfinite(draws[:, at])]
         if math.isnan(value) or len(changes) < 2:
             return None
-        least, most = metric.bounds(task)
-        return _normal(design, value, float(changes.var(ddof=1)), most - least, "resampling")
+        if largest == 0:  # one grade alone has no distances
+            return PairedDifference(value, value, value, 1.0, "resampling-tango")
+        variance, effect = float(changes.var(ddof=1)), 1.0
+        if old.grouping:
+            by_group = (new.changes(formula) - old.changes(formula))[:, at]
+            effect = float(self.design.effect(variance, old.jackknife(by_group)))
+        step = min(self._steps.of(formula, at) * effect, largest) or largest / self.design.size(
+            old.cells.amounts
+        )
+        return like_tango(self.design, value, variance * effect, step, largest, "resampling-tango")
 
-    return {
-        metric.key: _accuracy(design, old, new)
-        if metric.formula is ACCURACY.formula
-        else resampled(metric)
-        for metric in metrics
-    }
+    @cached_property
+    def _steps(self) -> Steps:
+        joint = self._joint
+        changed = float(joint[0].amounts.samples @ (joint[0].pred != joint[1].pred))
+        return Steps(self._samples, changed)
 
+    @cached_property
+    def _metrics(self) -> list[Metric[OfCounts]]:
+        return [
+            metric
+            for metric in with_formula(OfCounts)
+            if (metric.applies(self.task) or metric.scope == "every-class")
+            and metric is not MAJORITY_BASELINE
+        ]
 
-def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> Differences:
-    """Both must have been measured on the same rows, with `paired`."""
-    design, differences = before.design, Differences()
-    for key in [key for key in before.linearized if key in after.linearized]:
-        old, new = before.linearized[key], after.linearized[key]
-        if old.estimate.value is None or new.estimate.value is None:
-            differences[key] = None
-            continue
-        assert old.influence is not None and new.influence is not None
-        variance = design.variance(new.influence - old.influence, before.scores.amounts)
-        method = "delong" if old.estimate.method == new.estimate.method == "delong" else "influence"
-        if method == "influence":
-            variance += old.mistake**2 / 4
-        least, most = METRICS[key].bounds(before.scores.task)
-        value = new.estimate.value - old.estimate.value
-        differences[key] = _normal(design, value, variance, most - least, method)
-    return differences
+    @cached_property
+    def _joint(self) -> list[Cells]:
+        """Each combination of the truth and the two answers once."""
+        before = self._before
+        cell, (truth, *predictions) = group([before.truth, before.pred, self._after.pred])
+        amounts = before.amounts.summed_by(cell)
+        return [Cells(self.task, truth, pred, amounts) for pred in predictions]
 
-
-def _accuracy(design: Design, before: Cells, after: Cells) -> PairedDifference:
-    """Wald's interval with half a fix and half a break added. Without weights, McNemar's test."""
-    amounts, change = before.amounts, after.is_right.astype(float) - before.is_right
-    total, unit = float(amounts.weight.sum()), design.usual_weight(amounts)
-    value, padded = float(amounts.weight @ change) / total, total + unit
-    centre = value * total / padded
-    variance = (design.variance(change - centre, amounts) + unit**2 * (1 + centre**2)) / padded**2
-    wald = _normal(design, centre, variance, 1.0, "paired-normal")
-    wald = replace(wald, value=value, low=min(wald.low, value), high=max(wald.high, value))
-    if not np.array_equal(amounts.weight, amounts.samples):
-        return wald
-    p = design.p_of_changes(amounts[change == 1].total(), amounts[change == -1].total())
-    return replace(wald, p=p, method="mcnemar")
-
-
-def _normal(
-    design: Design, value: float, variance: float, largest: float, method: str
-) -> PairedDifference:
-    """`largest` is how far apart two values of the metric can be."""
-    se = math.sqrt(max(variance, 0))
-    p = two_sided(value / se) if se > 0 else float(value == 0)
-    half = design.z * se
-    return PairedDifference(
-        value, max(value - half, -largest), min(value + half, largest), p, method
-    )
+    @cached_property
+    def _draws(self) -> list[Draws]:
+        metrics = [metric for metric in self._metrics if not metric.formula.per_cell]
+        return resampled_together(self.design, self._joint, metrics)

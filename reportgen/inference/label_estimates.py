@@ -3,23 +3,26 @@
 from functools import cached_property
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.arrays import Array, ratio
 from reportgen.inference import intervals
 from reportgen.inference.design import Design
-from reportgen.inference.resampling import resampled_values
+from reportgen.inference.label_sample import LabelSample
+from reportgen.inference.long_tails import corrected_mean
+from reportgen.inference.resampling import resampled
 from reportgen.metrics.catalogue import with_formula
-from reportgen.metrics.cells import Cells
 from reportgen.metrics.margins import Margins
 from reportgen.metrics.metric import Fraction, Metric, OfCounts, RatioOfRates
 from reportgen.metrics.overall import KAPPA
+from reportgen.metrics.per_class import RECALL
 from reportgen.record.estimates import Estimate
 
 
 class LabelEstimates:
-    def __init__(self, design: Design, cells: Cells) -> None:
-        self.design, self.cells, self.task = design, cells, cells.task
-        self.margins = Margins(cells, cells.amounts.weight)
+    def __init__(self, design: Design, sample: LabelSample) -> None:
+        self.design, self.sample = design, sample
+        self.task, self.margins = sample.cells.task, sample.margins
 
     def overall(self) -> dict[str, Estimate]:
         estimates = {metric.key: self._overall(metric) for metric in self._metrics}
@@ -58,9 +61,7 @@ class LabelEstimates:
     def _interval(self, metric: Metric[OfCounts], values: Array) -> tuple[Array, Array]:
         match metric.formula.interval:
             case "wilson":
-                return self.design.interval(
-                    self.design.share_in(self.margins, metric.formula.fraction)
-                )
+                return self.design.interval(self.sample.share(metric.formula.fraction))
             case "wilson-jaccard":
                 return self._through_jaccard(metric.formula)
             case "wilson-largest":
@@ -79,23 +80,20 @@ class LabelEstimates:
             part, whole = f1.fraction(margins)
             return part / 2, whole - part / 2
 
-        low, high = self.design.interval(self.design.share_in(self.margins, jaccard))
+        low, high = self.design.interval(self.sample.share(jaccard))
         return 2 * low / (1 + low), 2 * high / (1 + high)
 
     def _of_the_largest(self, formula: OfCounts) -> tuple[Array, Array]:
         """The largest of several near-equal shares is too large: each had its chance to win."""
-        share = self.design.share_in(self.margins, formula.fraction)
-        low, high = self.design.interval(share)
+        share = replace(self.sample.share(formula.fraction), unseen=None)
+        (low, high), size = self.design.interval(share), self.design.size_of(share)
         by_answer = self.margins.by_answer
         is_an_answer = np.arange(len(by_answer)) != self.task.no_answer
         every_answer = ratio(by_answer[is_an_answer], share.whole)
-        rivals = int(
-            (intervals.share_interval(every_answer, share.size, self.design.z)[1] >= low).sum()
-        )
+        rivals = int((intervals.share_interval(every_answer, size, self.design.z)[1] >= low).sum())
         if rivals > 1:
-            low = intervals.cautious_low(
-                share.value, share.size, intervals.z_for(self.design.level, rivals)
-            )
+            design = self.design.allowing_for(rivals)
+            low = intervals.cautious_low(share.value, design.size_of(share), design.z)
         # The commonest of the classes cannot have less than an even share.
         return np.maximum(low, 0 if self.task.kind == "multilabel" else 1 / self.task.classes), high
 
@@ -106,11 +104,15 @@ class LabelEstimates:
         if np.isnan(value) or len(draws) < 2 or np.ptp(draws) == 0:
             return bounds
         mean, variance = float(draws.mean()), float(draws.var(ddof=1))
+        if self.sample.grouping:
+            jackknife = self.sample.jackknife(self.sample.changes(metric.formula)[:, at])
+            variance = max(variance, float(self.design.variance_between_groups(jackknife)))
         centres = [value]
-        if without_zeros := metric.formula.without_zeros:
-            # Averages over small classes are biased, as the resamples show; and a larger sample
-            # would define the terms that count as 0 here.
-            centres += [2 * value - mean, float(ratio(*without_zeros(self.margins), value))]
+        if average := metric.formula.average:
+            # Averages over small classes are biased; and a larger sample would define the terms
+            # that count as 0 here.
+            defined = float(ratio(*average.without_zeros(self.margins), value))
+            centres += [corrected_mean(average, self.margins), defined]
         elif metric is KAPPA and np.count_nonzero(self.margins.tp) < 2:
             # With one class found at most, kappa is stuck near 0 whatever the model is worth.
             centres += [mean]
@@ -129,10 +131,8 @@ class LabelEstimates:
         if bottom.value == 0:
             return Estimate(None, reason=metric.undefined)
         # A rate is divided by only if it was not 0, so a small one tends to be too high.
-        divisors = self.design.share_in(self.margins, metric.formula.bottom.formula.fraction)
-        cautious = intervals.cautious_low(
-            bottom.value, divisors.size[self.task.positive], self.design.z
-        )
+        divisor = self.sample.share(metric.formula.bottom.formula.fraction)[self.task.pair[0]]
+        cautious = intervals.cautious_low(bottom.value, self.design.size_of(divisor), self.design.z)
         least, most = bottom.ends()
         low, high = intervals.ratio_of_shares(
             (top.value, top.ends()), (bottom.value, (min(float(cautious), least), most))
@@ -143,11 +143,21 @@ class LabelEstimates:
 
     @cached_property
     def _draws(self) -> dict[str, Array]:
-        resampled = [
+        metrics = [
             metric
             for metric in with_formula(OfCounts)
             if metric.formula.interval == "resampling"
             and (metric.applies(self.task) or metric.scope == "every-class")
         ]
-        (draws,) = resampled_values(self.design, [self.cells], resampled)
-        return draws
+        sample = self.sample
+        return resampled(self.design, sample.cells, sample.unseen, self._effects(), metrics)
+
+    def _effects(self) -> Array:
+        """For each code of the truth, the effect of groups on its recall."""
+        codes = max(self.task.no_answer, int(self.sample.cells.truth.max())) + 1
+        if self.sample.grouping is None:
+            return np.ones(codes)
+        recall = self.sample.share(RECALL.formula.fraction)
+        if self.task.kind == "multilabel":
+            return np.full(codes, self.design.effect_on(recall.pooled()))
+        return np.append(self.design.effect_on(recall), 1.0)

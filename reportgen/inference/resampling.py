@@ -4,73 +4,67 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reportgen.arrays import Array
+from reportgen.arrays import Array, ratio
 from reportgen.inference.design import Design
+from reportgen.inference.unseen import Unseen
 from reportgen.metrics.cells import Cells
 from reportgen.metrics.margins import Margins
 from reportgen.metrics.metric import Metric, OfCounts
+from reportgen.tally.amounts import Amounts
+
+Draws = dict[str, Array]  # a row for each resample, and one column or one for each class
 
 
-def resampled_values(
+def resampled(
+    design: Design,
+    cells: Cells,
+    unseen: Unseen,
+    effects: Array,
+    metrics: Sequence[Metric[OfCounts]],
+) -> Draws:
+    """`effects` says, for each code of the truth, how many related samples count as one."""
+    padded = joined(cells, unseen.cells)
+    expected, units = _effective(padded.amounts)
+    real = len(cells.truth)
+    expected[real:] = unseen.samples
+    units *= effects[padded.truth]
+    expected[:real] /= effects[cells.truth]
+    expected *= expected[:real].sum() / expected.sum()
+    (draws,) = _values(design, [padded], expected, units, metrics)
+    return draws
+
+
+def resampled_together(
     design: Design, models: Sequence[Cells], metrics: Sequence[Metric[OfCounts]]
-) -> list[dict[str, Array]]:
-    """Each model's metrics on the same resamples. The models' cells must line up.
+) -> list[Draws]:
+    """Each model's metrics on the same resamples. The models' cells must line up."""
+    return _values(design, models, *_effective(models[0].amounts), metrics)
 
-    Values have a row for each resample, and one column or one for each class.
-    """
-    first = models[0]
-    truth, predictions, pseudo_samples = _unseen_outcomes(models)
-    amounts = first.amounts.map(lambda sums: np.append(sums, np.zeros(len(truth))))
-    padded = [
-        Cells(first.task, np.append(first.truth, truth), np.append(model.pred, pred), amounts)
-        for model, pred in zip(models, predictions, strict=True)
-    ]
-    entries = sum(len(cells) for cells, _ in padded[0].entries.values())
-    work = max(entries, len(amounts.weight)) + 4 * first.task.classes
+
+def joined(first: Cells, second: Cells) -> Cells:
+    truth, pred = np.append(first.truth, second.truth), np.append(first.pred, second.pred)
+    return Cells(first.task, truth, pred, Amounts.concat([first.amounts, second.amounts]))
+
+
+def _effective(amounts: Amounts) -> tuple[Array, Array]:
+    """Each cell's effective samples, and what one of them weighs."""
+    weight, squares = amounts.weight, amounts.squares
+    return ratio(weight**2, squares, 0.0), ratio(squares, weight, 0.0)
+
+
+def _values(
+    design: Design,
+    models: Sequence[Cells],
+    expected: Array,
+    units: Array,
+    metrics: Sequence[Metric[OfCounts]],
+) -> list[Draws]:
+    entries = sum(len(cells) for cells, _ in models[0].entries.values())
+    work = max(entries, len(expected)) + 4 * models[0].task.classes
     blocks: list[dict[str, list[Array]]] = [{metric.key: [] for metric in metrics} for _ in models]
-    for weights in design.resamples(first.amounts, pseudo_samples, work):
-        for cells, values in zip(padded, blocks, strict=True):
+    for weights in design.resamples(expected, units, work):
+        for cells, values in zip(models, blocks, strict=True):
             margins = Margins(cells, weights)
             for metric in metrics:
                 values[metric.key].append(metric.formula.value(margins).reshape(len(weights), -1))
     return [{key: np.concatenate(parts) for key, parts in values.items()} for values in blocks]
-
-
-def _unseen_outcomes(models: Sequence[Cells]) -> tuple[Array, list[Array], Array]:
-    """Cells for a right and a wrong answer in each true class, and how many samples to put there.
-
-    Without them, a class with no errors would have none in any resample either. The amounts were
-    set by benchmarks/interval_coverage.py.
-    """
-    first, task = models[0], models[0].task
-    margins = Margins(first, first.amounts.weight)
-    true = np.flatnonzero(margins.support > 0)
-    if task.kind == "binary":
-        true = np.array(task.pair)
-    elif task.kind == "multilabel":
-        true = np.flatnonzero(margins.occurs) if margins.occurs.any() else np.arange(task.classes)
-    nothing = np.full(len(true), task.classes)  # no answer, or the empty set
-    other = nothing if task.kind == "multilabel" or len(true) == 1 else np.roll(true, 1)
-    if task.is_ordinal and task.classes > 1:
-        other = np.where(true > 0, true - 1, 1)
-
-    # About one sample for each class, wrong as often as the model is; and a little more wrong.
-    recall = margins.tp.sum() / max(margins.support.sum(), 1e-300)
-    right, wrong = recall, 1 - recall + 0.7 / len(true)
-    if task.kind == "binary":
-        right, wrong = 1.0, 0.8
-    if len(models) > 1:
-        wrong = 0.17 if task.kind == "binary" else (1 - recall) / 4 + 0.42 / len(true)
-
-    patterns = [(true, [true] * len(models), right)]
-    # A label can be missed, and it can also be a false alarm.
-    for truth, mistake in [
-        (true, other),
-        *([(nothing, true)] if task.kind == "multilabel" else []),
-    ]:
-        for erring in range(len(models)):
-            answers = [mistake if model == erring else truth for model in range(len(models))]
-            patterns.append((truth, answers, wrong))
-    truths, columns, masses = zip(*patterns, strict=True)
-    predictions = [np.concatenate(column) for column in zip(*columns, strict=True)]
-    return np.concatenate(truths), predictions, np.repeat(masses, len(true))

@@ -4,39 +4,38 @@ import math
 from functools import cached_property
 
 import numpy as np
-from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.arrays import Array
-from reportgen.inference import intervals
+from reportgen.inference import areas, intervals
 from reportgen.inference.design import Design
+from reportgen.inference.linearized import Linearized, jackknife_of
+from reportgen.inference.share import ByGroup, Share
 from reportgen.metrics.calibration import ProbabilityBins, bin_probabilities
 from reportgen.metrics.catalogue import with_formula
-from reportgen.metrics.metric import Area, Bounds, MeanOverBins, MeanOverRows, Metric
+from reportgen.metrics.metric import Area, MeanOverBins, MeanOverRows, Metric, OfRisks
 from reportgen.metrics.model_scores import ModelScores
-from reportgen.metrics.ranking import Influence, Ranking
+from reportgen.metrics.risks import Risks, risks_of
 from reportgen.record.estimates import Estimate
-
-# Below these, the sample says too little about the variance of an area.
-_FEW_FOR_DELONG, _MISRANKED_FOR_DELONG = 8, 1
-
-
-class Linearized(Struct, frozen=True):
-    """An estimate, with what a mean over classes or a paired test needs."""
-
-    estimate: Estimate
-    influence: Array | None = None  # how far each row's weight moves it
-    mistake: float = 0.0  # how far one more mistake would
-    bias: float = 0.0
+from reportgen.tally.amounts import Amounts
 
 
 class ScoreEstimates:
-    """With `paired`, each row's influence is kept, for a comparison on the same rows."""
+    """`weight_of_error` is, for each class, what a sample would weigh that the model got wrong.
+
+    With `paired`, each row's influence is kept, for a comparison on the same rows.
+    """
 
     def __init__(
-        self, design: Design, scores: ModelScores, bin_count: int, paired: bool = False
+        self,
+        design: Design,
+        scores: ModelScores,
+        bin_count: int,
+        weight_of_error: Array,
+        paired: bool = False,
     ) -> None:
         self.design, self.scores, self.bin_count, self.paired = design, scores, bin_count, paired
+        self.weight_of_error = weight_of_error
         self.per_class: dict[int, dict[str, Estimate]] = {}
         self.linearized = self._areas() if scores.classes else {}
         for metric in with_formula(MeanOverRows):
@@ -51,117 +50,161 @@ class ScoreEstimates:
                 # No interval: noise in the bins biases such a mean upward.
                 value = float(bins.shares @ metric.formula.per_bin(bins))
                 estimates[metric.key] = Estimate(value, part=value * whole, whole=whole)
+        if self.bins and self.scores.task.kind == "binary":
+            risks = risks_of(self.scores.ranking(0), self.scores.offset)
+            estimates |= {
+                metric.key: self._fitted(metric, risks) for metric in with_formula(OfRisks)
+            }
         return estimates
 
     @cached_property
     def bins(self) -> ProbabilityBins | None:
         return bin_probabilities(self.scores, self.bin_count)
 
+    @cached_property
+    def came_true(self) -> Share:
+        """In each of the bins."""
+        bins, by_group = self.bins, None
+        assert bins is not None
+        if self.scores.grouping:
+            values, hits = self.scores.two_group_rows()
+            by_group = self._by_group(
+                np.searchsorted(bins.inner_edges, values), len(bins.stated), hits
+            )
+        return Share.of(bins.came_true, bins.amounts, by_group)
+
+    def right_at_or_above(self, confidences: Array) -> Share:
+        """Accuracy among the samples that reach each of these rising confidences."""
+        ranking, by_group = self.scores.by_confidence, None
+        assert ranking is not None
+        hits = ranking.positives.amounts_at_least(confidences)
+        if self.scores.grouping:
+            values, is_right = self.scores.confidence_rows()
+            reached = np.searchsorted(confidences, values, "right")
+            in_steps = self._by_group(reached, len(confidences) + 1, is_right)
+            by_group = in_steps.map(lambda sums: sums[:, :0:-1].cumsum(axis=1)[:, ::-1])
+        return Share.of(hits, hits + ranking.negatives.amounts_at_least(confidences), by_group)
+
+    def _by_group(self, keys: Array, width: int, counts: Array) -> ByGroup:
+        grouping, weight = self.scores.grouping, self.scores.weight
+        assert grouping is not None
+        return ByGroup.of(grouping, keys, width, weight * counts, weight)
+
     def _areas(self) -> dict[str, Linearized]:
         """The positive class's areas, or the mean of every class's against the rest."""
         scores, metrics = self.scores, with_formula(Area)
-        needs_rows = self.paired or scores.task.kind != "binary"
+        needs_rows = self.paired or scores.task.kind != "binary" or scores.grouping
         by_row = {metric.key: np.zeros(len(scores)) for metric in metrics if needs_rows}
-        areas: dict[str, list[Linearized]] = {metric.key: [] for metric in metrics}
+        figures: dict[str, list[Linearized]] = {metric.key: [] for metric in metrics}
         for row, index in enumerate(scores.classes):
-            if index == scores.task.classes:
-                continue
-            ranking = scores.ranking(row)
-            if not ranking.has_both_sides:
-                reason = "no-negatives" if ranking.positives.total else "never-true"
-                self.per_class[index] = dict.fromkeys(areas, Estimate(None, reason=reason))
-                continue
-            place = ranking.place(scores.values[row], scores.is_true(index)) if by_row else None
-            for metric in metrics:
-                value, influence = metric.formula.measure(ranking)
-                estimator = (
-                    self._by_delong if metric.formula.interval == "delong" else self._by_influence
-                )
-                areas[metric.key].append(estimator(value, influence, ranking))
-                if by_row:
-                    by_row[metric.key] += np.concatenate(influence.parts)[place]
-                del influence  # before the next is made: each may take hundreds of megabytes
-            self.per_class[index] = {key: own[-1].estimate for key, own in areas.items()}
-        return {key: self._mean_of_classes(own, by_row.get(key)) for key, own in areas.items()}
+            if index < scores.task.classes:
+                for key, figure in self._areas_of_class(row, by_row).items():
+                    figures[key].append(figure)
 
-    def _by_delong(self, value: float, influence: Influence, ranking: Ranking) -> Linearized:
-        """Also corrects `influence`, in place, since DeLong's variances divide by n - 1."""
-        positives, negatives = (
-            self.design.size(side.all) for side in (ranking.positives, ranking.negatives)
-        )
-        for moves, size in zip(influence.parts, (negatives, positives, negatives), strict=True):
-            moves *= math.sqrt(size / (size - 1)) if size > 1.5 else 1
-        variance = max(self.design.variance_of_area(influence, ranking), 0)
-        fewer = min(positives, negatives)
-        misranked = fewer * min(value, 1 - value)
-        if fewer >= _FEW_FOR_DELONG and misranked >= _MISRANKED_FOR_DELONG and variance > 0:
-            method, ends = "delong", intervals.logit_interval(value, variance, self.design.z)
-        else:
-            method, ends = (
-                "newcombe",
-                intervals.newcombe_auc(value, positives, negatives, self.design.z),
+        def overall(own: list[Linearized], influence: Array | None) -> Linearized:
+            if not own:
+                return Linearized(Estimate(None, reason="one-true-class"))
+            if scores.task.kind == "binary" or influence is None:
+                return replace(own[0], influence=influence if self.paired else None)
+            return areas.mean_of_classes(self.design, scores, own, influence)
+
+        return {key: overall(own, by_row.get(key)) for key, own in figures.items()}
+
+    def _areas_of_class(self, row: int, by_row: dict[str, Array]) -> dict[str, Linearized]:
+        """Also adds each row's influence to `by_row`, and the estimates to `per_class`."""
+        scores, design, metrics = self.scores, self.design, with_formula(Area)
+        index, ranking = scores.classes[row], scores.ranking(row)
+        if not ranking.has_both_sides:
+            undefined = Estimate(
+                None, reason="no-negatives" if ranking.positives.total else "never-true"
             )
-        pairs = ranking.positives.total * ranking.negatives.total
-        estimate = Estimate(
-            value, *ends, method, part=value * pairs, whole=pairs, se=math.sqrt(variance)
-        )
-        return Linearized(estimate, mistake=0.25 / fewer)
-
-    def _by_influence(self, value: float, influence: Influence, ranking: Ranking) -> Linearized:
-        variance, bias = self.design.variance_of_area(influence, ranking), ranking.precision_bias()
-        mistake, whole = (
-            0.5 / (self.design.size(ranking.positives.all) - 0.25),
-            ranking.positives.total,
-        )
-        ends = self._allowing_for_bias(value, variance, mistake, bias)
-        estimate = Estimate(value, *ends, "influence", part=value * whole, whole=whole)
-        return Linearized(estimate, mistake=mistake, bias=bias)
-
-    def _mean_of_classes(self, areas: list[Linearized], by_row: Array | None) -> Linearized:
-        if not areas:
-            return Linearized(Estimate(None, reason="one-true-class"))
-        if self.scores.task.kind == "binary" or by_row is None:
-            return replace(areas[0], influence=by_row)
-        total, classes = sum(area.estimate.value or 0.0 for area in areas), len(areas)
-        value, influence = total / classes, by_row / classes
-        # A class with one or two samples shows no spread of its own, and a weak model has more.
-        spread = 0.4 + 1.6 * math.sqrt(max(value * (1 - value), 0))
-        mistake = spread * math.hypot(*(area.mistake for area in areas)) / classes
-        variance = self.design.variance(influence, self.scores.amounts)
-        bias = sum(area.bias for area in areas) / classes
-        ends = self._allowing_for_bias(value, variance, mistake, bias)
-        estimate = Estimate(value, *ends, "influence", part=total, whole=float(classes))
-        return Linearized(estimate, influence, mistake)
-
-    def _allowing_for_bias(
-        self, value: float, variance: float, mistake: float, bias: float
-    ) -> Bounds:
-        unbiased, plain = (
-            intervals.from_variance(centre, variance, mistake, (0.0, 1.0), self.design.z)
-            for centre in (max(value - bias, 0), value)
-        )
-        return unbiased[0], plain[1]
+            self.per_class[index] = {metric.key: undefined for metric in metrics}
+            return {}
+        is_true = scores.is_true(index) if by_row else None
+        place = None if is_true is None else ranking.place(scores.values[row], is_true)
+        heaviness = max(self.weight_of_error[index] / design.usual_weight(ranking.positives.all), 1)
+        figures = {}
+        for metric in metrics:
+            is_delong, jackknife = metric.formula.interval == "delong", None
+            value, influence = metric.formula.measure(ranking)
+            if is_delong:
+                areas.correct_for_delong(design, influence, ranking)
+            if by_row:
+                of_rows = np.concatenate(influence.parts)[place]
+                by_row[metric.key] += of_rows
+                jackknife = jackknife_of(scores, of_rows, is_true)
+            variance = max(design.variance_of_area(influence, ranking), 0)
+            del influence  # before the next is made: each may take hundreds of megabytes
+            area = areas.ClassArea(value, variance, jackknife, ranking, float(heaviness))
+            figures[metric.key] = (areas.by_delong if is_delong else areas.by_influence)(
+                design, area
+            )
+        self.per_class[index] = {key: figure.estimate for key, figure in figures.items()}
+        return figures
 
     def _mean(self, metric: Metric[MeanOverRows]) -> Linearized:
         scores, design, loss_of_mistake = self.scores, self.design, metric.formula.mistake
-        per_row, every = metric.formula.per_row(scores), scores.total()
-        share = design.share(scores.total(per_row), every)
+        per_row = metric.formula.per_row(scores)
+        share = Share.of(scores.total(per_row), scores.total())
         part, whole = float(share.part), float(share.whole)
-        # In place where it can be, since there may be millions of rows.
-        influence = np.subtract(per_row, part / whole, out=per_row if loss_of_mistake else None)
-        influence /= whole
-        mistake = (loss_of_mistake(scores.task) if loss_of_mistake else 1.0) / (
-            design.size(every) + 1
-        )
-        if loss_of_mistake:
-            value, method = part / whole, "influence"
-            least, most = metric.bounds(scores.task)
-            variance = design.variance(influence, scores.amounts)
-            low, high = intervals.from_variance(
-                value, variance, mistake, (least, max(most, value)), design.z
-            )
-        else:
-            value, method = float(share.value), "wilson"
+        if loss_of_mistake is None:
+            if scores.grouping:
+                by_group = self._by_group(np.zeros(len(scores), int), 1, per_row)
+                share = replace(share, by_group=by_group.map(lambda sums: sums[:, 0]))
             low, high = map(float, design.interval(share))
-        estimate = Estimate(value, low, high, method, part=part, whole=whole)
-        return Linearized(estimate, influence if self.paired else None, mistake)
+            return Linearized(
+                Estimate(float(share.value), low, high, "wilson", part=part, whole=whole)
+            )
+
+        # In place, since there may be millions of rows.
+        influence = np.subtract(per_row, part / whole, out=per_row)
+        influence /= whole
+        variance, jackknife = (
+            design.variance(influence, scores.amounts),
+            jackknife_of(scores, influence),
+        )
+        value, effect = part / whole, float(design.effect(variance, jackknife))
+        loss, unit, (least, most) = (
+            loss_of_mistake(scores.task),
+            self._heaviest,
+            metric.bounds(scores.task),
+        )
+        low, high = intervals.from_variance(
+            value,
+            variance * effect,
+            loss / (whole / unit / effect + 1),
+            (least, max(most, value)),
+            design.z,
+        )
+        estimate = Estimate(value, low, high, "influence", part=part, whole=whole)
+        kept = influence if self.paired else None
+        return Linearized(estimate, variance, jackknife, kept, loss / (whole / unit + 1))
+
+    def _fitted(self, metric: Metric[OfRisks], risks: Risks) -> Estimate:
+        fit, scores, design, jackknife = metric.formula.fit(risks), self.scores, self.design, None
+        if fit is None:
+            return Estimate(None, reason=metric.undefined)
+        variance = max(design.variance(fit.influence(risks), risks.amounts), fit.model_variance)
+        if scores.grouping:
+            values, happened = scores.two_group_rows()
+            rows = Risks(
+                (values + scores.offset).clip(0, 1), happened, Amounts.unweighted(scores.weight)
+            )
+            jackknife = jackknife_of(scores, fit.influence(rows))
+        effect = float(design.effect(variance, jackknife))
+        if fit.whole is None:
+            half = design.z * math.sqrt(variance * effect)
+            return Estimate(fit.value, fit.value - half, fit.value + half, "logistic")
+        mistake, most = (
+            self._heaviest * effect / fit.whole,
+            float(risks.amounts.weight.sum()) / fit.whole,
+        )
+        ends = intervals.from_variance(
+            fit.value, variance * effect, min(mistake, most / 2), (0.0, most), design.z
+        )
+        return Estimate(fit.value, *ends, "influence", part=fit.part, whole=fit.whole)
+
+    @cached_property
+    def _heaviest(self) -> float:
+        """What one more mistake might weigh."""
+        return max(self.design.usual_weight(self.scores.total()), float(self.weight_of_error.max()))

@@ -1,22 +1,66 @@
 """A share, with the sums that say how much evidence stands behind it."""
 
+from collections.abc import Callable
+
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.arrays import Array, ratio
+from reportgen.inference.jackknife import Jackknife, changes_of_mean
+from reportgen.metrics.grouping import Grouping
+from reportgen.tally.amounts import Amounts
+
+
+class ByGroup(Struct, frozen=True):
+    """A numerator and a denominator, with a row for each group of related samples."""
+
+    part: Array
+    whole: Array
+    usual_samples: float
+
+    @staticmethod
+    def of(grouping: Grouping, keys: Array, width: int, part: Array, whole: Array) -> "ByGroup":
+        """With a column for each key below `width`."""
+        part, whole = (grouping.sums_by(keys, width, values) for values in (part, whole))
+        return ByGroup(part, whole, grouping.usual_samples)
+
+    def jackknife(self, squares: Array) -> Jackknife:
+        changes = changes_of_mean(self.part, self.whole)
+        return Jackknife(changes, self.whole, squares, self.usual_samples)
+
+    def map(self, change: Callable[[Array], Array]) -> "ByGroup":
+        return ByGroup(change(self.part), change(self.whole), self.usual_samples)
 
 
 class Share(Struct, frozen=True):
-    """part / whole, as one value or as an array. Only a Design makes one."""
+    """part / whole, as one value or as an array.
+
+    `unseen` has the same sums for a few imagined samples with each outcome. They say what a sample
+    would weigh on a side of the share that the data leave empty.
+    """
 
     part: Array
     whole: Array
     part_squares: Array
     whole_squares: Array
+    unseen: "Share | None" = None
+    by_group: ByGroup | None = None
 
     @staticmethod
-    def stack(shares: "list[Share]") -> "Share":
-        return Share(*np.array([share.sums for share in shares]).T)
+    def of(part: Amounts, whole: Amounts, by_group: ByGroup | None = None) -> "Share":
+        return Share(part.weight, whole.weight, part.squares, whole.squares, by_group=by_group)
+
+    @staticmethod
+    def by_key(
+        keys: Array, width: int, counts: Array, amounts: Amounts, grouping: Grouping | None
+    ) -> "Share":
+        """For each key below `width`, the share of its entries that `counts` marks."""
+        part = amounts.map(lambda sums: sums * counts)
+        by_group = (
+            ByGroup.of(grouping, keys, width, part.weight, amounts.weight) if grouping else None
+        )
+        return Share.of(part.summed_by(keys, width), amounts.summed_by(keys, width), by_group)
 
     @property
     def sums(self) -> tuple[Array, Array, Array, Array]:
@@ -28,27 +72,63 @@ class Share(Struct, frozen=True):
         return np.asarray(np.clip(ratio(self.part, self.whole, 0.0), 0, 1))
 
     @property
-    def size(self) -> Array:
-        """How many independent, equally weighted samples would pin it down as well.
+    def units(self) -> tuple[Array, Array]:
+        """The weight of one effective sample inside the part, and of one outside it."""
+        usual = ratio(self.whole_squares, self.whole, 1.0)
+        unseen = self.unseen.sums if self.unseen else (usual, 2 * usual, usual**2, 2 * usual**2)
+        part, whole, part_squares, whole_squares = (
+            seen + imagined for seen, imagined in zip(self.sums, unseen, strict=True)
+        )
+        inside, outside = (
+            ratio(part_squares, part, 0.0),
+            ratio(whole_squares - part_squares, whole - part, 0.0),
+        )
+        return np.where(inside > 0, inside, usual), np.where(outside > 0, outside, usual)
 
-        It is Kish's figure, or less where the heavy weights sit on the rarer outcome.
-        """
+    @property
+    def independent_size(self) -> Array:
+        """How many equally weighted samples would pin it down as well, if these were unrelated."""
+        (inside, outside), share = self.units, self.value
+        size = ratio(self.whole, (1 - share) * inside + share * outside, 1.0)
+        return np.where(np.greater(self.whole, 0), np.maximum(size, 1), 0.0)
+
+    def opposite(self) -> "Share":
+        """The share of the other outcome."""
         part, whole, part_squares, whole_squares = self.sums
-        share = ratio(part, whole, 0.0)
-        usual = ratio(whole_squares, whole, 1.0)
-        on_part = ratio(part_squares, part, 0.0)
-        on_rest = ratio(whole_squares - part_squares, whole - part, 0.0)
-        both = (share > 0) & (share < 1 - 1e-12)
-        per_sample = np.maximum(usual, both * ((1 - share) * on_part + share * on_rest))
-        return np.where(np.greater(whole, 0), np.maximum(ratio(whole, per_sample, 1.0), 1), 0.0)
+        groups = self.by_group
+        by_group = groups and replace(groups, part=groups.whole - groups.part)
+        unseen = self.unseen and self.unseen.opposite()
+        return Share(
+            whole - part, whole, whole_squares - part_squares, whole_squares, unseen, by_group
+        )
 
     def pooled(self) -> "Share":
-        return Share(*(sums.sum() for sums in self.sums))
+        return self.map(lambda sums: sums.sum(-1))
 
     def without(self, inner: "Share") -> "Share":
         """The share among the samples that are not in `inner`."""
-        pairs = zip(self.sums, inner.sums, strict=True)
-        return Share(*(np.maximum(own - other, 0) for own, other in pairs))
+
+        def less(own: Array, other: Array) -> Array:
+            own = own.reshape(own.shape + (1,) * (other.ndim - own.ndim))
+            return np.where(own - other > 1e-12 * own, own - other, 0.0)
+
+        part, whole, part_squares, whole_squares = map(less, self.sums, inner.sums)
+        own, other = self.by_group, inner.by_group
+        by_group = (
+            own
+            and other
+            and replace(own, part=less(own.part, other.part), whole=less(own.whole, other.whole))
+        )
+        return Share(part, whole, part_squares, whole_squares, self.unseen, by_group)
+
+    def map(self, change: Callable[[Array], Array]) -> "Share":
+        """The same linear change to the last axis of every sum."""
+        part, whole, part_squares, whole_squares = (np.asarray(change(sums)) for sums in self.sums)
+        unseen, by_group = (
+            self.unseen and self.unseen.map(change),
+            self.by_group and self.by_group.map(change),
+        )
+        return Share(part, whole, part_squares, whole_squares, unseen, by_group)
 
     def __getitem__(self, at: int | Array) -> "Share":
-        return Share(*(sums[at] for sums in self.sums))
+        return self.map(lambda sums: sums[..., at])

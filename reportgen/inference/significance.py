@@ -10,15 +10,6 @@ def two_sided(z: float) -> float:
     return math.erfc(abs(z) / math.sqrt(2))
 
 
-def mcnemar(fixed: float, broken: float) -> float:
-    """The exact test that a changed answer is as likely to be a fix as a break."""
-    # Imported here because only comparisons need it, and it takes a tenth of a second.
-    from scipy.special import betainc
-
-    fewer, more = sorted((fixed, broken))
-    return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5))) if more > 0 else 1.0
-
-
 def higher_share(share: float, n: float, other_share: float, other_n: float) -> float:
     """The one-sided p of a higher share in the first of two groups.
 

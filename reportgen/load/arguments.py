@@ -18,10 +18,20 @@ from reportgen.load.hugging_face import (
     trainer_logits,
 )
 from reportgen.load.tensors import as_rows, depth
-from reportgen.record.types import Groups
+from reportgen.record.conventions import FIRST_AXIS
 from reportgen.text.values import as_text
 
-_COLUMN_OPTIONS = ("truth", "pred", "score", "confidence", "weight", "count", "id", "image")
+_COLUMN_OPTIONS = (
+    "truth",
+    "pred",
+    "score",
+    "confidence",
+    "weight",
+    "count",
+    "id",
+    "group",
+    "image",
+)
 _PER_MODEL = ("pred", "score", "confidence")
 
 
@@ -30,7 +40,6 @@ class Arrays(Struct, frozen=True):
 
     columns: dict[str, Any] = {}
     reserved: tuple[str, ...] = ()  # those for slices and for showing, whatever their names suggest
-    groups: Groups | None = None
 
 
 def is_values(data: Any) -> bool:
@@ -119,8 +128,8 @@ def models_in_rows(
 def _in_rows(arrays: Arrays, options: Mapping[str, Any], answers: Sequence[str]) -> Arrays:
     if options.get("truth") not in arrays.columns or options.get("multilabel"):
         return arrays
-    rows, groups = as_rows(arrays.columns, options["truth"], answers)
-    return Arrays(rows, arrays.reserved, groups)
+    rows = as_rows(arrays.columns, options["truth"], answers)
+    return Arrays(rows, (*arrays.reserved, FIRST_AXIS))
 
 
 def _named_arrays(key: str, value: Any) -> Any:

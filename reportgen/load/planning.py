@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from reportgen.errors import UsageError
 from reportgen.load.columns.counts import find_count
 from reportgen.load.columns.glance import glances
+from reportgen.load.columns.groups import group_use
 from reportgen.load.columns.named import ModelColumns
 from reportgen.load.columns.pairing import add_ids
 from reportgen.load.columns.roles import model_uses, truth_use
@@ -84,6 +85,8 @@ def plan_tables(
     for use in _named_uses(spec) + _found_count(parts, spec):
         _add(parts, use)
     slices, pairing = _add_slices(parts, spec), add_ids(parts, spec)
+    if group := group_use(parts, spec, pairing):
+        _add(parts, group)
     for part in parts:
         check_shards(part, spec)
     if truth_file and pairing == "position":
@@ -99,7 +102,6 @@ def plan_tables(
         label_names=names.by_id or first.class_names(truth.columns[0]),
         names_are_a_list=names.may_start_with_a_heading,
         shards=len(parts[0].tables),
-        groups=first.groups,
         notes=tuple(notes),
         paths=tuple(first.paths),
     )
@@ -171,10 +173,7 @@ def _model_columns(spec: Spec, inputs: Sequence[Shards], compare: bool) -> list[
 
 
 def _named_uses(spec: Spec) -> list[Use]:
-    amounts = (
-        (WEIGHT, spec.weight),
-        (COUNT, None if (spec.count or "").lower() == "none" else spec.count),
-    )
+    amounts = ((WEIGHT, spec.weight), (COUNT, spec.count_column))
     uses = [Use(role, (column,), "amount", named=True) for role, column in amounts if column]
     if spec.image:
         uses.append(Use(IMAGE, (spec.image,)))

@@ -11,6 +11,7 @@ from reportgen.load.columns.feed import feed
 from reportgen.load.columns.joins import join_by_id, join_by_position
 from reportgen.load.plan import Plan
 from reportgen.tally.batches import add_up, tally
+from reportgen.tally.binning import cuts_to_protect
 from reportgen.tally.columns import Columns
 from reportgen.tally.counts import Counts
 from reportgen.tally.description import Description
@@ -42,7 +43,7 @@ def read(plan: Plan, progress: Progress | None) -> tuple[Counts, Description]:
 def count_rows(plan: Plan, progress: Progress | None = None) -> tuple[Counts | None, int]:
     """The counts, unless there are no rows; and how many predictions have an id with no truth."""
     batches, unmatched = _batches(plan)
-    cuts = (0.0, 0.5, *plan.spec.threshold)
+    cuts = cuts_to_protect(plan.spec.threshold)
 
     def tallies() -> Iterator[Counts]:
         rows = 0

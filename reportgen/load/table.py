@@ -11,7 +11,7 @@ from msgspec import Struct
 from reportgen.arrow import strings
 from reportgen.errors import Advice, ReportgenError, did_you_mean, listed, quoted
 from reportgen.load.vectors import dense_vectors, is_spark_vector
-from reportgen.record.types import Groups, Source
+from reportgen.record.types import Source
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
 from reportgen.text.values import cell_text
@@ -33,7 +33,6 @@ class Table(ABC):
     share_read = 0.0
     may_lack_header = False
     paths: Sequence[str] = ()  # as the user gave them, for advice that repeats the command
-    groups: Groups | None = None
     reserved: Collection[str] = ()  # columns that play only the role that they were given
 
     @property

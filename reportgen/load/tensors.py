@@ -8,12 +8,10 @@ import numpy as np
 from reportgen.arrays import Array
 from reportgen.errors import ReportgenError, quoted
 from reportgen.load.formats.array_likes import as_numpy
-from reportgen.record.types import Groups
+from reportgen.record.conventions import FIRST_AXIS
 
 
-def as_rows(
-    columns: Mapping[str, Any], truth: str, answers: Sequence[str]
-) -> tuple[dict[str, Any], Groups | None]:
+def as_rows(columns: Mapping[str, Any], truth: str, answers: Sequence[str]) -> dict[str, Any]:
     """The columns with a row for each sample. `answers` names the predictions and the scores."""
     for name, values in columns.items():
         if getattr(values, "ndim", 1) == 0:
@@ -25,20 +23,21 @@ def as_rows(
         batches = [as_numpy(columns[truth])]
     else:
         rows = len(columns[truth]) if isinstance(columns[truth], Sized) else 0
-        return {name: _joined(values, rows) for name, values in columns.items()}, None
+        return {name: _joined(values, rows) for name, values in columns.items()}
 
     rows = sum(map(len, batches))
     if not _holds_grids(batches, given):
         _check_not_votes(batches[0], given)
         others = {name: _joined(values, rows) for name, values in columns.items()}
-        return others | {truth: _concatenated(batches) if len(batches) > 1 else batches[0]}, None
+        return others | {truth: _concatenated(batches) if len(batches) > 1 else batches[0]}
     flat = {}
     for name, values in columns.items():
         parts = zip(_split_like(batches, values, name), batches, strict=True)
         flat[name] = _concatenated(
             [_by_position(part, grid.shape, name, name in answers) for part, grid in parts]
         )
-    return flat, Groups("the first axis", rows)
+    positions = np.concatenate([np.full(len(grid), grid[:1].size) for grid in batches])
+    return flat | {FIRST_AXIS: np.arange(rows).repeat(positions)}
 
 
 def depth(values: Any) -> int:

@@ -5,7 +5,6 @@ from msgspec import Struct
 
 from reportgen.arrays import Array, rounded_off
 from reportgen.metrics.model_scores import ModelScores
-from reportgen.metrics.ranking import Side
 from reportgen.tally.amounts import Amounts
 
 
@@ -17,6 +16,7 @@ class ProbabilityBins(Struct, frozen=True):
     stated: Array
     came_true: Amounts
     amounts: Amounts
+    inner_edges: Array  # between these bins, among the scores as they are ranked
 
     @property
     def shares(self) -> Array:
@@ -34,18 +34,11 @@ def bin_probabilities(scores: ModelScores, count: int) -> ProbabilityBins | None
         return None
     edges = np.arange(count + 1) / count
     inner_edges = rounded_off(edges[1:-1] - 1) if scores.offset else edges[1:-1]
-    hits, hit_scores = _binned(ranking.positives, inner_edges)
-    misses, miss_scores = _binned(ranking.negatives, inner_edges)
+    hits, hit_scores = ranking.positives.in_bands(inner_edges)
+    misses, miss_scores = ranking.negatives.in_bands(inner_edges)
     filled = np.flatnonzero(hits.weight + misses.weight > 0)
     amounts = (hits + misses)[filled]
     stated = np.clip((hit_scores + miss_scores)[filled] / amounts.weight + scores.offset, 0, 1)
-    return ProbabilityBins(edges[filled], edges[filled + 1], stated, hits[filled], amounts)
-
-
-def _binned(side: Side, inner_edges: Array) -> tuple[Amounts, Array]:
-    """The amounts in each bin, and the weighted sum of its scores."""
-    starts = np.searchsorted(side.scores, inner_edges, "right")
-    above = side.amounts_above(np.concatenate([[0], starts, [len(side.scores)]]))
-    weighted = side.scores * side.amounts.weight if side.amounts else side.scores
-    sums = np.array([part.sum() for part in np.split(weighted, starts)])
-    return above.map(lambda running: np.abs(np.diff(running))), sums
+    return ProbabilityBins(
+        edges[filled], edges[filled + 1], stated, hits[filled], amounts, inner_edges[filled[:-1]]
+    )

@@ -20,5 +20,13 @@ def with_formula(shape: type[Formula]) -> list[Metric[Formula]]:
     return [metric for metric in METRICS.values() if isinstance(metric.formula, shape)]
 
 
+def metric_named(name: str) -> Metric[Any] | None:
+    """By its key, or by another name that users know it by."""
+    name = name.strip().lower()
+    return next(
+        (metric for metric in METRICS.values() if name in (metric.key, *metric.other_names)), None
+    )
+
+
 def of_every_class() -> list[Metric[Any]]:
     return [metric for metric in METRICS.values() if metric.scope == "every-class"]

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.arrays import Array, group
+from reportgen.metrics.grouping import Grouping
 from reportgen.metrics.task import Entries, Task
 from reportgen.tally.amounts import Amounts
 
@@ -18,15 +19,33 @@ class Cells(Struct, frozen=True, dict=True):
     truth: Array
     pred: Array
     amounts: Amounts
+    grouping: Grouping | None = None
 
     def merged(self) -> "Cells":
-        """With each pair once, in a fixed order."""
+        """With each pair once, in a fixed order, whatever its groups."""
         cell, (truth, pred) = group([self.truth, self.pred])
         return Cells(self.task, truth, pred, self.amounts.summed_by(cell))
 
     @cached_property
     def is_right(self) -> Array:
         return np.equal(self.truth, self.pred)
+
+    @property
+    def every(self) -> Array:
+        return np.ones(len(self.truth), bool)
+
+    def are_true(self, label: int) -> Array:
+        return self.task.holds(self.truth, label)
+
+    def say(self, label: int) -> Array:
+        return self.task.holds(self.pred, label)
+
+    def rule_out(self, label: int) -> Array:
+        """With no valid prediction, or a stray one among two true classes, nothing is ruled out."""
+        task = self.task
+        if task.kind == "binary" and label in task.pair:
+            return self.say(sum(task.pair) - label)
+        return np.asarray(~self.say(label) & (self.pred != task.no_answer))
 
     @cached_property
     def graded(self) -> "Cells":

@@ -9,6 +9,7 @@ import numpy as np
 
 from reportgen.arrays import Array
 from reportgen.metrics.cells import Cells
+from reportgen.metrics.grouping import without_each
 from reportgen.metrics.task import Entries
 
 
@@ -34,6 +35,10 @@ class Outcomes:
     def ruled_out(self) -> Array:
         return np.asarray(self.tn + self.fn)
 
+    @cached_property
+    def occurs(self) -> Array:
+        return np.asarray(self.support + self.fp > 0)
+
 
 class Margins(Outcomes):
     """Every class against the rest, for some weights on the cells.
@@ -47,10 +52,8 @@ class Margins(Outcomes):
         self.tp, self.fp, self.fn, blank = (
             self._by_class(cells.entries[outcome]) for outcome in ("tp", "fp", "fn", "blank")
         )
-        self.total, self.unanswered = (
-            weights.sum(-1),
-            weights[..., cells.pred == self.task.no_answer].sum(-1),
-        )
+        self.total = self.sum_of(np.ones(len(cells.truth)))
+        self.unanswered = self.sum_of(cells.pred == self.task.no_answer)
         total, unanswered = self.total[..., None], self.unanswered[..., None]
         self.negatives = self._rest(total - self.support)
         self.tn = self._rest(self.negatives - self.fp - (unanswered - blank))
@@ -63,15 +66,11 @@ class Margins(Outcomes):
             self.ruled_out[..., pair] = self.predicted[..., swapped]
 
     def sum_of(self, per_cell: Array) -> Array:
-        return np.asarray((self.weights * per_cell).sum(-1))
+        return np.asarray(np.einsum("...c,c->...", self.weights, per_cell.astype(float)))
 
     @cached_property
     def right(self) -> Array:
         return self.sum_of(self.cells.is_right)
-
-    @cached_property
-    def occurs(self) -> Array:
-        return np.asarray(self.support + self.fp > 0)
 
     @cached_property
     def by_answer(self) -> Array:
@@ -95,3 +94,32 @@ class Margins(Outcomes):
     def _rest(self, difference: Array) -> Array:
         """A difference of sums, without the rounding dust that would turn 0/0 into a value."""
         return np.where(difference > 1e-13 * self.total[..., None], difference, 0.0)
+
+
+class LeftOutMargins(Margins):
+    """The whole table minus each group's, with a row for each group."""
+
+    def __init__(self, cells: Cells) -> None:
+        assert cells.grouping is not None
+        self._grouping = cells.grouping
+        super().__init__(cells, cells.amounts.weight)
+
+    def sum_of(self, per_cell: Array) -> Array:
+        return without_each(self._grouping.sums(self.weights * per_cell))
+
+    @cached_property
+    def by_answer(self) -> Array:
+        """Of sets of labels, only the commonest."""
+        if self.task.kind != "multilabel":
+            return self.support
+        commonest = np.bincount(self.cells.truth, self.weights).argmax()
+        return self.sum_of(self.cells.truth == commonest)[:, None]
+
+    @cached_property
+    def graded(self) -> "Margins":
+        return LeftOutMargins(self.cells.graded)
+
+    def _by_class(self, entries: Entries) -> Array:
+        cells, classes = entries
+        grouping = self._grouping.take(cells)
+        return without_each(grouping.sums_by(classes, self.task.classes, self.weights[cells]))

@@ -1,4 +1,4 @@
-"""How a metric is declared, and the five shapes that its formula can have."""
+"""How a metric is declared, and the six shapes that its formula can have."""
 
 from collections.abc import Callable
 from typing import Any, Generic, Literal, TypeVar
@@ -7,8 +7,11 @@ from msgspec import Struct
 
 from reportgen.arrays import Array, ratio
 from reportgen.metrics.calibration import ProbabilityBins
+from reportgen.metrics.cells import Cells
+from reportgen.metrics.margins import Margins, Outcomes
 from reportgen.metrics.model_scores import ModelScores
 from reportgen.metrics.ranking import Influence, Ranking
+from reportgen.metrics.risks import Fit, Risks
 from reportgen.metrics.task import Task
 
 Fraction = tuple[Array, Array]  # a numerator and a denominator
@@ -17,12 +20,24 @@ SINGLE_LABEL = ("binary", "multiclass")
 ANY_TASK = (*SINGLE_LABEL, "multilabel")
 
 
+class Average(Struct, frozen=True):
+    """How a mean over classes is made up."""
+
+    terms: Callable[[Outcomes, Task], Fraction]  # each class's part of its two sums
+    without_zeros: Callable[[Margins], Fraction]  # the mean of the defined terms alone
+
+
 class OfCounts(Struct, frozen=True):
-    """A fraction of Margins or, for a metric of one class, of Outcomes."""
+    """A fraction of Margins or, for a metric of one class, of Outcomes.
+
+    `per_cell` is for a share whose denominator depends only on the truth, so that two models can
+    be compared sample by sample. Given a class, it says which cells count, and out of which.
+    """
 
     fraction: Callable[[Any], Fraction]
     interval: Literal["wilson", "wilson-jaccard", "wilson-largest", "resampling"] = "wilson"
-    without_zeros: Callable[[Any], Fraction] | None = None  # an average of the defined terms alone
+    average: Average | None = None
+    per_cell: Callable[[Cells, int], Fraction] | None = None
 
     def value(self, margins: Any) -> Array:
         return ratio(*self.fraction(margins))
@@ -59,7 +74,13 @@ class MeanOverBins(Struct, frozen=True):
     per_bin: Callable[[ProbabilityBins], Array]
 
 
-Formula = TypeVar("Formula", OfCounts, RatioOfRates, Area, MeanOverRows, MeanOverBins)
+class OfRisks(Struct, frozen=True):
+    """How the positive class's probabilities stand to what happened. None if undefined."""
+
+    fit: Callable[[Risks], Fit | None]
+
+
+Formula = TypeVar("Formula", OfCounts, RatioOfRates, Area, MeanOverRows, MeanOverBins, OfRisks)
 
 
 def zero_to_one(task: Task) -> Bounds:
@@ -92,3 +113,7 @@ class Metric(Struct, Generic[Formula], frozen=True):
     @property
     def stays_within_one(self) -> bool:
         return self.bounds in (zero_to_one, minus_one_to_one)
+
+    @property
+    def depends_on_the_positive(self) -> bool:
+        return self.scope != "whole" and not self.same_for_both_classes

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from reportgen.arrays import Array
+from reportgen.metrics.grouping import Grouping
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.task import Task
 from reportgen.tally.amounts import Amounts
@@ -27,6 +28,7 @@ class ModelScores(Struct, frozen=True, dict=True):
     probabilities: bool
     offset: float = 0.0
     confidence: Array | None = None
+    grouping: Grouping | None = None
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -70,15 +72,28 @@ class ModelScores(Struct, frozen=True, dict=True):
     @cached_property
     def by_confidence(self) -> Ranking | None:
         """Right answers against wrong ones, by the score of the answer."""
+        has_confidence = self.confidence is not None or self.task.kind == "multiclass"
+        return Ranking(*self.confidence_rows(), self.amounts) if has_confidence else None
+
+    def confidence_rows(self) -> tuple[Array, Array]:
+        """Each row's confidence, and whether that answer is right."""
         if self.confidence is not None:
-            return Ranking(self.confidence, self.is_right, self.amounts)
-        if self.task.kind != "multiclass":
-            return None
+            return self.confidence, self.is_right
         top, top_row = self.values[0].copy(), np.zeros(len(self), np.int32)
         for row, scores in enumerate(self.values):
             top_row[scores > top] = row
             np.maximum(top, scores, out=top)
-        return Ranking(top, top_row == self._true_row, self.amounts)
+        return top, top_row == self._true_row
+
+    def two_group_rows(self) -> tuple[Array, Array]:
+        """The scores behind `two_groups`, and whether each is in the first."""
+        if self.task.kind == "binary":
+            return self.values[0], self.is_true(self.classes[0])
+        return self.confidence_rows()
+
+    @property
+    def weight(self) -> Array:
+        return self.amounts.weight if self.amounts else np.ones(len(self))
 
     @property
     def two_groups(self) -> Ranking | None:

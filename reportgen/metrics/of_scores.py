@@ -1,4 +1,4 @@
-"""Metrics of scores: areas under a curve, and means over rows or over bins."""
+"""Metrics of scores: areas under a curve, and means over rows or over bins, and fits of risks."""
 
 import math
 from functools import partial
@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from reportgen.arrays import Array
-from reportgen.metrics.metric import Area, MeanOverBins, MeanOverRows, Metric
+from reportgen.metrics import risks
+from reportgen.metrics.metric import Area, MeanOverBins, MeanOverRows, Metric, OfRisks
 from reportgen.metrics.model_scores import ModelScores
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.task import Task
@@ -48,6 +49,14 @@ def _in_the_top(k: int) -> MeanOverRows:
 
 _area = partial(Metric[Area], scope="every-class", unit="number")
 _loss = partial(Metric[MeanOverRows], unit="number", better="lower")
+_risk = partial(
+    Metric[OfRisks],
+    scope="positive",
+    tasks=("binary",),
+    unit="ratio",
+    better="neither",
+    bounds=lambda task: (-math.inf, math.inf),
+)
 
 METRICS: tuple[Metric[Any], ...] = (
     _area("roc_auc", Area(Ranking.auc, "delong"), same_for_both_classes=True, other_names=("auc",)),
@@ -65,4 +74,14 @@ METRICS: tuple[Metric[Any], ...] = (
     Metric("top_2_accuracy", _in_the_top(2)),
     Metric("top_5_accuracy", _in_the_top(5)),
     Metric("ece", MeanOverBins(lambda bins: np.abs(bins.gaps)), unit="number", better="lower"),
+    _risk(
+        "observed_expected",
+        OfRisks(risks.observed_over_expected),
+        bounds=lambda task: (0.0, math.inf),
+        undefined="none-expected",
+    ),
+    _risk(
+        "calibration_intercept", OfRisks(risks.calibration_intercept), undefined="one-true-class"
+    ),
+    _risk("calibration_slope", OfRisks(risks.calibration_slope), undefined="no-overlap"),
 )

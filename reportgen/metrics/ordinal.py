@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from reportgen.arrays import Array, ratio
+from reportgen.metrics.cells import Cells
 from reportgen.metrics.margins import Margins
 from reportgen.metrics.metric import Fraction, Metric, OfCounts, minus_one_to_one
 from reportgen.metrics.task import Task
@@ -12,8 +13,8 @@ from reportgen.metrics.task import Task
 _ordinal = partial(Metric[OfCounts], tasks=("ordinal",), unit="number")
 
 
-def _steps(m: Margins) -> Array:
-    return np.asarray(abs(m.cells.graded.pred - m.cells.truth))
+def _steps(cells: Cells) -> Array:
+    return np.asarray(abs(cells.graded.pred - cells.truth))
 
 
 def _errors(m: Margins) -> Array:
@@ -31,7 +32,7 @@ def _linear_kappa(m: Margins) -> Fraction:
     true, said = m.support.cumsum(-1), m.graded.predicted.cumsum(-1)
     straddling = true * (said[..., -1:] - said) + said * (true[..., -1:] - true)
     by_chance = ratio(straddling.sum(-1), m.total, 0.0)
-    return by_chance - m.sum_of(_steps(m)), by_chance
+    return by_chance - m.sum_of(_steps(m.cells)), by_chance
 
 
 def _quadratic_kappa(m: Margins) -> Fraction:
@@ -41,7 +42,7 @@ def _quadratic_kappa(m: Margins) -> Fraction:
     by_chance = ((true + said) * place).sum(-1) - 2 * ratio(
         true.sum(-1) * said.sum(-1), m.total, 0.0
     )
-    return by_chance - m.sum_of(_steps(m) ** 2), by_chance
+    return by_chance - m.sum_of(_steps(m.cells) ** 2), by_chance
 
 
 _kappa = partial(_ordinal, undefined="one-class", bounds=minus_one_to_one)
@@ -54,7 +55,14 @@ METRICS = (
         better="lower",
         bounds=lambda task: (0.0, _span(task)),
     ),
-    _ordinal("within_one", OfCounts(lambda m: (m.sum_of(_steps(m) <= 1), m.total)), unit="share"),
+    _ordinal(
+        "within_one",
+        OfCounts(
+            lambda m: (m.sum_of(_steps(m.cells) <= 1), m.total),
+            per_cell=lambda cells, _: (_steps(cells) <= 1, cells.every),
+        ),
+        unit="share",
+    ),
     _ordinal(
         "mean_error",
         OfCounts(lambda m: (m.sum_of(_errors(m)), m.total), "resampling"),

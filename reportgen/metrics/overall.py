@@ -7,32 +7,50 @@ import numpy as np
 
 from reportgen.arrays import Array, ratio
 from reportgen.metrics.margins import Margins, Outcomes
-from reportgen.metrics.metric import SINGLE_LABEL, Fraction, Metric, OfCounts, minus_one_to_one
+from reportgen.metrics.metric import (
+    SINGLE_LABEL,
+    Average,
+    Fraction,
+    Metric,
+    OfCounts,
+    minus_one_to_one,
+)
 from reportgen.metrics.per_class import F1, PRECISION, RECALL
+from reportgen.metrics.task import Task
 
 _MULTILABEL = ("multilabel",)
 _SAMPLES_TO_SEE_A_CLASS = 25
 
 
-def _averages(of: Metric[OfCounts]) -> tuple[Metric[OfCounts], ...]:
-    def mean(margins: Margins, weights: Array) -> Fraction:
+def _mean(of: OfCounts, weights: Callable[[Outcomes, Task], Array]) -> OfCounts:
+    def terms(classes: Outcomes, task: Task) -> Fraction:
         # An undefined term counts as 0, as in scikit-learn.
-        return (ratio(*of.formula.fraction(margins), 0.0) * weights).sum(-1), weights.sum(-1)
+        weight = weights(classes, task)
+        return ratio(*of.fraction(classes), 0.0) * weight, weight
 
+    def summed(m: Margins, counted: Array | None = None) -> Fraction:
+        part, whole = terms(m, m.task)
+        if counted is not None:
+            part, whole = part * counted, whole * counted
+        return part.sum(-1), whole.sum(-1)
+
+    return OfCounts(
+        summed, "resampling", Average(terms, lambda m: summed(m, _counts_anyway(of, m)))
+    )
+
+
+def _equally(classes: Outcomes, task: Task) -> Array:
+    return classes.support > 0 if task.averages_true_classes else classes.occurs
+
+
+def _averages(of: Metric[OfCounts]) -> tuple[Metric[OfCounts], ...]:
     def pooled(m: Margins) -> Fraction:
         return of.formula.fraction(Outcomes(m.tp.sum(-1), m.fp.sum(-1), m.fn.sum(-1), m.tn.sum(-1)))
 
-    def average(weights: Callable[[Margins], Array]) -> OfCounts:
-        return OfCounts(
-            lambda m: mean(m, weights(m)),
-            "resampling",
-            without_zeros=lambda m: mean(m, weights(m) * _counts_anyway(of.formula, m)),
-        )
-
     declared = partial(Metric[OfCounts], undefined="no-labels")
     return (
-        declared(f"macro_{of.key}", average(lambda m: m.occurs)),
-        declared(f"weighted_{of.key}", average(lambda m: m.support)),
+        declared(f"macro_{of.key}", _mean(of.formula, _equally)),
+        declared(f"weighted_{of.key}", _mean(of.formula, lambda classes, _: classes.support)),
         declared(f"micro_{of.key}", OfCounts(pooled, "resampling"), tasks=_MULTILABEL),
     )
 
@@ -47,10 +65,6 @@ def _counts_anyway(term: OfCounts, m: Margins) -> Array:
     is_small = samples < _SAMPLES_TO_SEE_A_CLASS * classes and classes <= 2 * is_true.sum()
     are_strays = m.task.kind != "multilabel" and not is_small
     return np.asarray(np.where(is_true, term.fraction(m)[1] > 0, are_strays))
-
-
-def _balanced_accuracy(m: Margins) -> Fraction:
-    return ratio(m.tp, m.support, 0.0).sum(-1), (m.support > 0).sum(-1)
 
 
 def _beyond_chance(m: Margins) -> Array:
@@ -73,7 +87,11 @@ def _kappa(m: Margins) -> Fraction:
 
 _agreement = partial(Metric[OfCounts], tasks=SINGLE_LABEL, unit="number", bounds=minus_one_to_one)
 
-ACCURACY = Metric("accuracy", OfCounts(lambda m: (m.right, m.total)), tasks=SINGLE_LABEL)
+ACCURACY = Metric(
+    "accuracy",
+    OfCounts(lambda m: (m.right, m.total), per_cell=lambda cells, _: (cells.is_right, cells.every)),
+    tasks=SINGLE_LABEL,
+)
 MAJORITY_BASELINE = Metric(
     "majority_baseline",
     OfCounts(lambda m: (m.by_answer.max(-1), m.total), "wilson-largest"),
@@ -84,7 +102,11 @@ METRICS = (
     ACCURACY,
     Metric("subset_accuracy", ACCURACY.formula, tasks=_MULTILABEL),
     MAJORITY_BASELINE,
-    Metric("balanced_accuracy", OfCounts(_balanced_accuracy, "resampling"), tasks=SINGLE_LABEL),
+    Metric(
+        "balanced_accuracy",
+        _mean(RECALL.formula, lambda classes, _: classes.support > 0),
+        tasks=SINGLE_LABEL,
+    ),
     *(average for of in (PRECISION, RECALL, F1) for average in _averages(of)),
     _agreement("mcc", OfCounts(_mcc, "resampling"), undefined="no-variation"),
     KAPPA,

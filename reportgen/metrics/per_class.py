@@ -23,7 +23,9 @@ PRECISION = _of_every_class(
 )
 RECALL = _of_every_class(
     "recall",
-    OfCounts(lambda c: (c.tp, c.support)),
+    OfCounts(
+        lambda c: (c.tp, c.support), per_cell=lambda cells, at: (cells.say(at), cells.are_true(at))
+    ),
     undefined="never-true",
     other_names=("sensitivity", "tpr"),
 )
@@ -34,18 +36,29 @@ F1 = _of_every_class(
 )
 SPECIFICITY = _of_every_class(
     "specificity",
-    OfCounts(lambda c: (c.tn, c.negatives)),
+    OfCounts(
+        lambda c: (c.tn, c.negatives),
+        per_cell=lambda cells, at: (cells.rule_out(at), ~cells.are_true(at)),
+    ),
     undefined="no-negatives",
     other_names=("tnr",),
 )
 FPR = _of_the_positive(
     "fpr",
-    OfCounts(lambda c: (c.negatives - c.tn, c.negatives)),
+    OfCounts(
+        lambda c: (c.negatives - c.tn, c.negatives),
+        per_cell=lambda cells, at: (~cells.rule_out(at), ~cells.are_true(at)),
+    ),
     undefined="no-negatives",
     better="lower",
 )
 FNR = _of_the_positive(
-    "fnr", OfCounts(lambda c: (c.fn, c.support)), undefined="never-true", better="lower"
+    "fnr",
+    OfCounts(
+        lambda c: (c.fn, c.support), per_cell=lambda cells, at: (~cells.say(at), cells.are_true(at))
+    ),
+    undefined="never-true",
+    better="lower",
 )
 
 RATES = (
@@ -58,7 +71,10 @@ RATES = (
     FNR,
     _of_the_positive(
         "selection_rate",
-        OfCounts(lambda c: (c.predicted, c.support + c.negatives)),
+        OfCounts(
+            lambda c: (c.predicted, c.support + c.negatives),
+            per_cell=lambda cells, at: (cells.say(at), cells.every),
+        ),
         better="neither",
     ),
 )

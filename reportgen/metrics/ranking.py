@@ -43,6 +43,20 @@ class Side:
     def amounts_at_least(self, cuts: Array) -> Amounts:
         return self.amounts_above(np.searchsorted(self.scores, cuts))
 
+    def in_bands(self, inner_edges: Array) -> tuple[Amounts, Array]:
+        """Each band's amounts, and the weighted sum of its scores. Bands include their top edge."""
+        starts = np.append(0, np.searchsorted(self.scores, inner_edges, "right"))
+        sizes = np.diff(starts, append=len(self.scores))
+
+        def summed(values: Array) -> Array:
+            sums = np.zeros(len(starts))
+            sums[sizes > 0] = np.add.reduceat(values, starts[sizes > 0])
+            return sums
+
+        if self.amounts:
+            return self.amounts.map(summed), summed(self.scores * self.amounts.weight)
+        return Amounts.unweighted(sizes.astype(float)), summed(self.scores)
+
 
 class Influence(Struct, frozen=True):
     """How far one unit of weight moves an area, by where its score stands among the cuts.

@@ -40,6 +40,8 @@ class Task(Struct, frozen=True):
     negative: int | None = None
     sets: LabelSets | None = None
     grades: Array | None = None  # where each class stands on an ordered scale
+    # In a slice, one wrong answer from a class that lives elsewhere would add a 0 to an average.
+    averages_true_classes: bool = False
 
     @property
     def kind(self) -> TaskKind:

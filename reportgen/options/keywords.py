@@ -52,6 +52,7 @@ class _Data(RecordKeywords, total=False):
     count: Column | None
     slices: Column | None
     id: Column | None
+    group: Column | None
     positive: Any
     labels: Column | None
     label_names: FilePath | Iterable[Any] | None
@@ -63,6 +64,7 @@ class _Data(RecordKeywords, total=False):
     no_header: bool | None
     sheet: str | int | None
     encoding: str | None
+    primary: str | Iterable[str] | None
     threshold: float | Iterable[float] | None
     cost: str | Mapping[str, float] | None
     prevalence: float | str | None

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
-from reportgen.metrics.catalogue import METRICS, of_every_class
+from reportgen.metrics.catalogue import METRICS, metric_named, of_every_class
 from reportgen.metrics.metric import Metric
 from reportgen.options.spec import Spec
 from reportgen.record.estimates import Estimate
@@ -40,6 +40,10 @@ class Requirement(Struct, frozen=True):
     difference: bool
     every: str | None
 
+    @property
+    def names_every_class(self) -> bool:
+        return (self.every or "").strip().lower() in ("class", "label")
+
     def fault(self, problem: str) -> ReportgenError:
         return _fault(self.written, problem)
 
@@ -54,7 +58,15 @@ class Requirement(Struct, frozen=True):
         return value if self.sign.startswith(">") else -value
 
     def is_met(self, estimate: Estimate) -> bool:
-        value = self.observed(estimate)
+        return self._meets(self.observed(estimate))
+
+    def is_in_doubt(self, estimate: Estimate) -> bool:
+        """Whether the value meets the bar, and a part of its interval does not."""
+        has_interval = estimate.low is not None
+        is_sure = self._meets(estimate.low) and self._meets(estimate.high)
+        return self._meets(estimate.value) and has_interval and not is_sure
+
+    def _meets(self, value: float | None) -> bool:
         if value is None:
             return False
         # A mean of thirds that is exactly on the bar should not fail by its last bit.
@@ -75,9 +87,17 @@ def parse_requirements(spec: Spec, comparing: bool) -> list[Requirement]:
             )
         if requirement.difference and not comparing:
             raise requirement.fault("diff() is for reportgen compare.")
-        if requirement.every and not spec.slices:
+        if requirement.names_every_class and not spec.slices:
+            check_every_class(requirement)
+        elif requirement.every and not spec.slices:
             raise requirement.fault("there are no slices. Add --slice.")
     return requirements
+
+
+def check_every_class(requirement: Requirement) -> None:
+    if requirement.metric.scope != "every-class" or requirement.label is not None:
+        keys = [metric.key for metric in of_every_class()]
+        raise requirement.fault(f"for every class, give one of {listed(keys)}, and name no class.")
 
 
 def _parse(written: str) -> Requirement:
@@ -90,13 +110,12 @@ def _parse(written: str) -> Requirement:
             "'diff(accuracy).low >= 0'."
         )
     name = match["metric"].lower()
-    named = [metric for metric in METRICS.values() if name in (metric.key, *metric.other_names)]
-    if not named:
-        hint = did_you_mean(name, METRICS) or f" There are {listed(METRICS, 50)}."
-        raise _fault(written.strip(), f"there is no metric {quoted(name)}.{hint}")
+    metric = metric_named(name)
+    if metric is None:
+        raise _fault(written.strip(), no_such_metric(name))
     return Requirement(
         written=written.strip(),
-        metric=named[0],
+        metric=metric,
         label=match["label"],
         end=(match["end"] or "value").lower(),
         sign=match["sign"],
@@ -104,6 +123,11 @@ def _parse(written: str) -> Requirement:
         difference=bool(match["diff"]),
         every=match["every"],
     )
+
+
+def no_such_metric(name: str) -> str:
+    hint = did_you_mean(name, METRICS) or f" There are {listed(METRICS, 50)}."
+    return f"there is no metric {quoted(name)}.{hint}"
 
 
 def _fault(written: str, problem: str) -> ReportgenError:

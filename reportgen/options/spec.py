@@ -96,6 +96,10 @@ class Spec:
         flags=("--slice",),
     )
     id: str | None = _column("What matches rows across files.")
+    group: str | None = _column(
+        "Rows that share a value are related, as one patient's are. Found by its usual names "
+        "if not given; none turns that off."
+    )
     show: tuple[str, ...] = _columns(
         "List some errors with this column's text.", commands=("build",)
     )
@@ -149,6 +153,9 @@ class Spec:
     sheet: str | None = _option("Source", "NAME", "The sheet of a workbook.")
     encoding: str = _option("Source", "NAME", "The text's encoding, if not UTF-8.", default="utf-8")
 
+    primary: tuple[str, ...] = _texts(
+        "Analysis", "KEY", "The figure that verdicts rest on, such as recall. Once or twice."
+    )
     threshold: tuple[float, ...] = _option(
         "Analysis",
         "SCORE",
@@ -265,8 +272,16 @@ class Spec:
     def with_options(self, **options: Any) -> "Spec":
         return replace(self, **options)
 
+    @property
+    def count_column(self) -> str | None:
+        return _unless_none(self.count)
+
+    @property
+    def group_column(self) -> str | None:
+        return _unless_none(self.group)
+
     def columns_named(self) -> list[str]:
-        single = (self.truth, self.weight, self.count, self.id, self.image)
+        single = (self.truth, self.weight, self.count, self.id, self.group_column, self.image)
         return [
             *filter(None, single),
             *self.pred,
@@ -284,6 +299,10 @@ class Spec:
 OPTIONS: dict[str, Option] = {
     declared.name: declared.metadata["option"] for declared in fields(Spec)
 }
+
+
+def _unless_none(column: str | None) -> str | None:
+    return None if column is None or column.lower() == "none" else column
 
 
 def flags_of(name: str) -> tuple[str, ...]:

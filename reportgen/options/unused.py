@@ -5,7 +5,7 @@ from collections.abc import Collection
 from reportgen.errors import UsageError
 from reportgen.options.spec import Spec, flag_of
 
-_NOT_TAUGHT = ("notes", "show", "cost", "prevalence", "slices", "bins", "level")
+_NOT_TAUGHT = ("notes", "show", "cost", "prevalence", "slices", "bins", "level", "group", "primary")
 _NOT_SHOWN = {
     "summary": ("notes", "show", "image"),
     "handout": _NOT_TAUGHT,
@@ -13,7 +13,7 @@ _NOT_SHOWN = {
     "answers": _NOT_TAUGHT,
 }
 _NOT_IN_MARKDOWN = (*_NOT_SHOWN["summary"], "paper", "logo", "accent")
-_CHANGE_FIGURES = ("cost", "prevalence", "slices", "bins", "level")
+_CHANGE_FIGURES = ("cost", "prevalence", "slices", "bins", "level", "group")
 
 
 def check_all_used(spec: Spec, given: Collection[str]) -> None:

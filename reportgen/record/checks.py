@@ -31,6 +31,7 @@ _METRICS = {
     "multilabel": ["subset_accuracy", "micro_f1"],
 }
 _OF_GRADES = ["within_one", "mean_error"]
+_NOT_FRACTIONS = ("calibration_intercept", "calibration_slope")
 
 
 def check_record(record: Record) -> None:
@@ -78,6 +79,8 @@ def _check_classes(model: Evaluation) -> None:
 def _check_metrics(model: Evaluation) -> None:
     needed = [
         "majority_baseline",
+        *model.primary,
+        *(["roc_auc"] if model.rests_on_ranking else []),
         *_AVERAGES,
         *_METRICS[model.task],
         *(_OF_GRADES if model.ordinal else []),
@@ -113,7 +116,7 @@ def _check_estimates(estimates: Mapping[str, Estimate], needed: Iterable[str]) -
     _require_all(needed, estimates, "the metric")
     for key, estimate in estimates.items():
         is_worked = estimate.value is None or (estimate.part is not None and estimate.whole)
-        _require(is_worked, f"{key} lacks its part or its whole")
+        _require(is_worked or key in _NOT_FRACTIONS, f"{key} lacks its part or its whole")
         _require((estimate.low is None) == (estimate.high is None), f"{key} has half an interval")
 
 
@@ -218,13 +221,23 @@ def _check_finding(model: Evaluation, finding: Finding) -> None:
         "the class",
     )
     match code:
-        case "slice-gap":
+        case "slice-gap" | "case-mix":
             own = [
                 part
                 for part in model.slices
                 if (part.column, part.value) == (values["column"], values["value"])
             ]
-            has_evidence = bool(own) and values["metric"] in own[0].metrics
+            has_evidence = bool(own) and (
+                values["label"] in own[0].per_class and values.get("metric") == "recall"
+                if "label" in values
+                else values.get("metric", model.exact_key) in own[0].metrics
+            )
+        case "few-samples":
+            has_evidence = values.get("metric", model.exact_key) in model.metrics
+        case "overstates-risk" | "understates-risk":
+            has_evidence = (
+                bool(scores and scores.calibration) and "observed_expected" in model.metrics
+            )
         case "better-threshold":
             has_evidence = bool(
                 scores and any(cut.purpose == values["purpose"] for cut in scores.cuts)
@@ -253,8 +266,17 @@ def _check_comparison(record: Comparison) -> None:
             _require_all([change.metric], record.models[side].metrics, "the metric")
         numbers = (change.value, change.low, change.high, change.p)
         _require(numbers.count(None) in (0, 4), f"the difference in {change.metric} is incomplete")
-    tested = {
-        (change.model, change.metric) for change in record.differences if change.p is not None
-    }
-    for key in (*record.primary, record.differences[0].metric if record.differences else ""):
-        _require(all((name, key) in tested for name in others), f"it lacks the difference in {key}")
+    _require(record.differences and record.differences[0].p is not None, "it lacks its first test")
+    rows = {(change.model, change.metric): change for change in record.differences}
+    for pair in record.pairs:
+        keys = ["recall", "specificity"] if pair.rests_on in ("errors", "cost") else []
+        for key in (*record.primary, *keys):
+            _require((pair.model, key) in rows, f"it lacks the difference in {key}")
+        _require(pair.cost or pair.rests_on != "cost", "it lacks the difference in cost")
+        own = record.models[pair.model]
+        known = {*own.metrics, *_OF_EACH_CLASS}
+        _require_all(
+            (change.metric for change in (*pair.worse_classes, *pair.worse_slices)),
+            known,
+            "the metric",
+        )

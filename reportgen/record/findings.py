@@ -1,6 +1,6 @@
 """The values that each finding and each note carries, and that templates word."""
 
-from typing import Annotated, Literal, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from msgspec import Meta
 
@@ -24,6 +24,7 @@ class _AbsentClasses(_Classes):
 
 class _FewSamples(_Classes):
     wide: bool
+    metric: NotRequired[Code]  # whose interval is wide, if not accuracy's
     few: int
 
 
@@ -46,13 +47,19 @@ class _WeakClass(TypedDict):
     rest: Share
 
 
-class _SliceGap(TypedDict):
+class _CaseMix(TypedDict):
     column: str
     value: str
+    rest: Amount
+
+
+class _SliceGap(_CaseMix):
     metric: Code
-    rest: Share
     p: Share
     worse: list[str]
+    label: NotRequired[str]  # the class whose recall it is
+    own_mix: NotRequired[Share]  # its figure, if `rest` is restated for its mix of classes
+    other_error: NotRequired[Share]  # the rest's rate of the error that it makes clearly less often
 
 
 class _MissingPredictions(TypedDict):
@@ -66,6 +73,7 @@ class _MissingTruth(TypedDict):
 
 class _BetterThreshold(TypedDict):
     purpose: Literal["cheapest", "best-f1"]
+    could_be_luck: NotRequired[bool]
 
 
 class _Columns(TypedDict):
@@ -95,6 +103,7 @@ NOTES: dict[str, type] = {
 VALUES: dict[str, type] = {
     "accuracy-misleads": _Nothing,
     "better-threshold": _BetterThreshold,
+    "case-mix": _CaseMix,
     "confused-pair": _ConfusedPair,
     "few-samples": _FewSamples,
     "miscalibrated": _Nothing,
@@ -104,11 +113,13 @@ VALUES: dict[str, type] = {
     "never-true": _AbsentClasses,
     "not-above-baseline": _Nothing,
     "over-confident": _Nothing,
+    "overstates-risk": _Nothing,
     "reversed-scores": _Nothing,
     "slice-gap": _SliceGap,
     "suspiciously-perfect": _Nothing,
     "swapped-classes": _SwappedClasses,
     "threshold-picked": _Nothing,
     "under-confident": _Nothing,
+    "understates-risk": _Nothing,
     "weak-class": _WeakClass,
 }

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from reportgen.record.types import FORMAT
+from reportgen.record.types import FORMAT, exact_key
 
 Saved = dict[str, Any]
 
@@ -15,12 +15,30 @@ def migrated(saved: Saved) -> Saved:
 
 
 def _from_format_1(saved: Saved) -> Saved:
-    """Format 2 names its kind, and the metric that a comparison's verdict rests on."""
+    """Format 2 names its kind, the metric that a verdict rests on, and each pair's verdict."""
     if "models" not in saved:
-        return saved | {"kind": "model", "format": 2}
+        return saved | {"kind": "model", "format": 2, "primary": [exact_key(saved["task"])]}
     models = {name: _from_format_1(model) for name, model in saved["models"].items()}
-    primary = [_primary_of_format_1(saved)]
-    return saved | {"kind": "comparison", "format": 2, "models": models, "primary": primary}
+    primary = _primary_of_format_1(saved)
+    pairs = [_pair_of_format_1(saved, pair, primary) for pair in saved["pairs"]]
+    return saved | {
+        "kind": "comparison",
+        "format": 2,
+        "models": models,
+        "primary": [primary],
+        "pairs": pairs,
+    }
+
+
+def _pair_of_format_1(comparison: Saved, pair: Saved, primary: str) -> Saved:
+    verdicts = {(row["model"], row["metric"]): row["verdict"] for row in comparison["differences"]}
+    exact = exact_key(comparison["models"][pair["model"]]["task"])
+    return pair | {
+        "verdict": verdicts[pair["model"], primary],
+        "rests_on": "primary",
+        "worse_classes": [change | {"metric": "recall"} for change in pair["worse_classes"]],
+        "worse_slices": [change | {"metric": exact} for change in pair["worse_slices"]],
+    }
 
 
 def _primary_of_format_1(comparison: Saved) -> str:

@@ -22,15 +22,29 @@ Scale = Literal["logits", "shares"]  # what scores were, before they were made p
 ScoreKind = Literal["class", "confidence", "per-class"]
 Severity = Literal["problem", "check", "note"]
 Verdict = Literal["better", "worse", "unclear"]
+PairVerdict = Literal["better", "worse", "trade-off", "unclear"]
+Grounds = Literal["primary", "errors", "cost", "nothing"]
+Primary = Annotated[list[Code], Meta(min_length=1, max_length=2)]  # what verdicts rest on
 NO_PREDICTION = ""
 ATTACHMENT = "record.json"  # the name of the record inside a PDF
 
 
 class Baseline(Struct, frozen=True):
-    """The best constant answer, and how the model stands against it."""
+    """The best constant answer, and how the model stands against it.
+
+    Where the cut was only assumed, the standing is that of its ranking against chance.
+    """
 
     answer: list[str]
-    standing: Literal["above", "accuracy-misleads", "not-shown", "below", "one-class"]
+    standing: Literal[
+        "above",
+        "accuracy-misleads",
+        "not-shown",
+        "below",
+        "one-class",
+        "ranks",
+        "ranking-not-shown",
+    ]
 
 
 class Curve(Struct, frozen=True):
@@ -165,7 +179,10 @@ class Finding(Struct, frozen=True):
 
 
 class Gate(Struct, frozen=True, omit_defaults=True):
-    """A requirement's verdict, with the figure that decided it."""
+    """A requirement's verdict, with the figure that decided it: of several, the worst.
+
+    `in_doubt` counts the figures that meet the bar by their value, but not by their whole interval.
+    """
 
     requirement: str
     passed: bool
@@ -177,6 +194,10 @@ class Gate(Struct, frozen=True, omit_defaults=True):
     model: str | None = None
     slice: tuple[str, str] | None = None
     slices_failed: int = 0
+    label: str | None = None
+    classes_failed: int = 0
+    estimate: Estimate | None = None
+    in_doubt: int = 0
 
 
 class Sample(Struct, frozen=True, omit_defaults=True):
@@ -196,11 +217,12 @@ class Rows(Struct, frozen=True):
     left_out: dict[Code, int]
 
 
-class Groups(Struct, frozen=True):
-    """How many groups of related samples there are, such as the sequences behind tokens."""
+class Groups(Struct, frozen=True, omit_defaults=True):
+    """How many groups of related samples there are. Of millions, the count is an estimate."""
 
     column: str
     count: int
+    exact: bool = True
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -258,6 +280,7 @@ class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=
     positive: str | None
     matrix: Matrix
     metrics: dict[Code, Estimate]
+    primary: Primary
     per_class: dict[str, ClassResult]
     baseline: Baseline
     slices: list[Slice]
@@ -278,12 +301,17 @@ class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=
     samples: list[Sample] = []
 
     @property
+    def rests_on_ranking(self) -> bool:
+        """Whether it is judged by its scores alone, since nobody gave their cut."""
+        return self.baseline.standing in ("ranks", "ranking-not-shown")
+
+    @property
     def exact_key(self) -> str:
         return exact_key(self.task)
 
 
 class Difference(Struct, frozen=True, omit_defaults=True):
-    """Model minus baseline. `verdict` allows for the number of models compared."""
+    """Model minus baseline. Its interval, p and verdict allow for the number of models."""
 
     baseline: str
     model: str
@@ -298,7 +326,10 @@ class Difference(Struct, frozen=True, omit_defaults=True):
 
 
 class Change(Struct, frozen=True):
-    """The share answered rightly in one class or slice, before and after. `p` is Holm-adjusted."""
+    """A figure in one class or slice, before and after. `p` is Holm-adjusted.
+
+    `label` is the class whose figure it is within a slice. `n` counts the samples that it rests on.
+    """
 
     column: str | None
     value: str
@@ -309,18 +340,27 @@ class Change(Struct, frozen=True):
     broken: int
     p: float
     clear: bool
+    metric: Code
+    label: str | None = None
 
 
 class Matchup(Struct, frozen=True):
-    """One model against the baseline, sample by sample."""
+    """One model against the baseline, sample by sample.
+
+    The verdict `rests_on` the primary figures, on the two kinds of error, or on their cost. It has
+    nothing to rest on if those would depend on a cut that was only assumed.
+    """
 
     model: str
+    verdict: PairVerdict
+    rests_on: Grounds
     fixed: int
     broken: int
     both_right: int
     both_wrong: int
     worse_classes: list[Change]
     worse_slices: list[Change]
+    cost: Estimate | None = None  # the change in the cost of all errors
 
 
 class Comparison(Struct, frozen=True, tag_field="kind", tag="comparison"):
@@ -329,7 +369,7 @@ class Comparison(Struct, frozen=True, tag_field="kind", tag="comparison"):
     kind: ClassVar[str] = "comparison"
     format: Literal[2]
     models: Annotated[dict[str, Evaluation], Meta(min_length=2)]
-    primary: Annotated[list[Code], Meta(min_length=1)]
+    primary: Primary
     differences: list[Difference]
     pairs: list[Matchup]
     pairing: Pairing

@@ -15,6 +15,7 @@ from reportgen.record.types import Note, Rows
 from reportgen.settle import fillers
 from reportgen.settle.coding import SpelledColumn, number_sets
 from reportgen.settle.dataset import Dataset
+from reportgen.settle.groups import settle_groups
 from reportgen.settle.label_checks import check_not_sets, check_some_label_shared, check_vocabulary
 from reportgen.settle.labels import BLANK, FREE_TEXT, IGNORED, OUTSIDE, Labels
 from reportgen.settle.observations import Observations
@@ -84,15 +85,22 @@ def settle_classes(
     settled_cells = Columns(slices, numbers, cells.amounts[used])
 
     task, reason = choose_task(labels, settled_cells, sets, spec)
+    groups, grouping = settle_groups(counts, used, len(labels.classes), description, spec) or (
+        None,
+        None,
+    )
     return Dataset(
         description=description,
         labels=labels,
-        whole=Observations(task, settled_cells, _in_cells(counts.scored, used, len(cells)), {}),
+        whole=Observations(
+            task, settled_cells, _in_cells(counts.scored, used, len(cells)), {}, grouping
+        ),
         kept=_in_cells(counts.kept, used, len(cells)),
         rows=_rows(cells.numbers[ROWS], truth, description.unmatched),
         positive_reason=reason,
         notes=tuple(notes),
         binned=counts.binned,
+        groups=groups,
     )
 
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from reportgen.errors import Advice, ReportgenError, listed, quoted
-from reportgen.record.types import Note, Rows
+from reportgen.record.types import Groups, Note, Rows
 from reportgen.settle.labels import Labels
 from reportgen.settle.observations import Observations
 from reportgen.settle.positive import GUESS
@@ -29,6 +29,7 @@ class Dataset(Struct, frozen=True):
     positive_reason: str | None
     notes: tuple[tuple[int, Note], ...]  # each with the model that it is about
     binned: bool
+    groups: Groups | None
     subsets: tuple[Subset, ...] = ()
 
     def require_positive(self, option: str) -> None:

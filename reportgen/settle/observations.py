@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from reportgen.arrays import Array, positions_by_code
 from reportgen.metrics.cells import Cells
+from reportgen.metrics.grouping import Grouping
 from reportgen.metrics.model_scores import ModelScores
 from reportgen.metrics.task import Task
 from reportgen.settle.scores.reading import Reading
@@ -23,6 +24,18 @@ class Observations(Struct, frozen=True):
     cells: Columns
     scored: Columns
     readings: dict[int, Reading]
+    grouping: Grouping | None  # of the cells
+
+    def with_cells(self, chosen: Array) -> "Observations":
+        """These cells, in this order. `scored` must then be renumbered to match."""
+        grouping = self.grouping and self.grouping.take(chosen)
+        return replace(self, cells=self.cells.take(chosen), grouping=grouping)
+
+    def cut_is_assumed(self, model: int) -> bool:
+        """Whether two classes are predicted at a cut that the user did not give."""
+        reading = self.readings.get(model)
+        is_ours = reading is not None and reading.predictions in ("default", "youden")
+        return is_ours and self.task.kind == "binary"
 
     def predictions(self, model: int) -> Array | None:
         """For each cell. None only while they are still to be made from the scores."""
@@ -31,7 +44,13 @@ class Observations(Struct, frozen=True):
     def model_cells(self, model: int) -> Cells:
         """Cells in the same order for every model."""
         numbers = self.cells.numbers
-        return Cells(self.task, numbers[TRUTH], numbers[Role("pred", model)], self.cells.amounts)
+        return Cells(
+            self.task,
+            numbers[TRUTH],
+            numbers[Role("pred", model)],
+            self.cells.amounts,
+            self.grouping,
+        )
 
     def model_scores(self, *models: int) -> ModelScores | None:
         """The first model's scores, on the rows for which all of `models` have one."""
@@ -59,19 +78,20 @@ class Observations(Struct, frozen=True):
             probabilities=reading.probabilities,
             offset=reading.offset,
             confidence=rows.numbers.get(Role("confidence", models[0])),
+            grouping=self.grouping and self.grouping.take(rows.numbers[CELL]),
         )
 
     def split(self, part_of_cell: Array, parts: int) -> list["Observations"]:
         cells = positions_by_code(part_of_cell, parts)
         if not self.readings:
-            return [replace(self, cells=self.cells.take(own)) for own in cells]
+            return list(map(self.with_cells, cells))
         within = np.empty(len(self.cells), np.int32)
         for own in cells:
             within[own] = np.arange(len(own))
         rows = positions_by_code(per_row(part_of_cell, self.scored), parts)
         scored = self.scored.with_numbers({CELL: per_row(within, self.scored)})
         return [
-            replace(self, cells=self.cells.take(own_cells), scored=scored.take(own_rows))
+            replace(self.with_cells(own_cells), scored=scored.take(own_rows))
             for own_cells, own_rows in zip(cells, rows, strict=True)
         ]
 

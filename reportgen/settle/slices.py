@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.arrays import Array, group
 from reportgen.errors import ReportgenError, quoted
@@ -18,6 +19,7 @@ from reportgen.text.spelling import blanks_among_numbers, natural_key, same_key,
 
 def subsets(whole: Observations, description: Description) -> Iterator[Subset]:
     """A slice whose weights are all 0 has no figures, and is left out."""
+    whole = replace(whole, task=replace(whole.task, averages_true_classes=True))
     for column, roles in description.slices.items():
         factors = [_values(whole.cells.texts[role], description.uses[role]) for role in roles]
         slice_of_cell, codes = group([code for code, _ in factors])

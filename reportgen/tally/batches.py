@@ -6,23 +6,37 @@ import numpy as np
 
 from reportgen.record.conventions import SMALL_FILE
 from reportgen.tally.amounts import Amounts
-from reportgen.tally.columns import Columns
-from reportgen.tally.counts import EXACT_SCORES, Counts, merge, sum_by_text, worth_keeping
-from reportgen.tally.roles import CELL, COUNT, ROW, WEIGHT
+from reportgen.tally.columns import Coded, Columns
+from reportgen.tally.counts import (
+    EXACT_SCORES,
+    Counts,
+    merge,
+    sum_by_text,
+    with_few_groups,
+    worth_keeping,
+)
+from reportgen.tally.groups import FOLDS, ROSTER_ENTRIES, Roster, with_lone_rows
+from reportgen.tally.roles import CELL, COUNT, GROUP, ROW, WEIGHT
 
 _CELLS_BETWEEN_MERGES = 100_000
 
 
 def tally(batch: Columns, cuts: tuple[float, ...] = ()) -> Counts:
     amounts, scores = _amounts(batch), batch.scores()
-    cell, cells = sum_by_text(Columns(batch.texts_of("truth", "pred", "slice"), {}, amounts))
+    texts, groups = batch.texts_of("truth", "pred", "slice"), batch.texts.get(GROUP)
+    if groups:
+        # Only the groups that occur count towards folding, and each of them once.
+        texts[GROUP] = Coded.concat([with_lone_rows(groups).trimmed()])
+    rows, is_folded = with_few_groups(Columns(texts, {}, amounts), FOLDS)
+    cell, cells = sum_by_text(rows)
     numbers = {CELL: cell.astype(np.min_scalar_type(len(cells))), **scores}
     scored = Columns({}, numbers, amounts) if scores else Columns()
     candidates = Columns(batch.texts_of("show", "image"), numbers)
     if not candidates.texts:
         candidates = candidates.take(slice(SMALL_FILE))
     kept = worth_keeping(candidates.with_numbers({ROW: np.arange(len(candidates))}))
-    return Counts(cells.trimmed(), scored, kept, cuts)
+    roster = Roster.of_rows(numbers[CELL], groups) if groups else None
+    return Counts(cells.trimmed(), scored, kept, cuts, roster=roster, is_folded=is_folded)
 
 
 def add_up(parts: Iterable[Counts], check: Callable[[Counts], None]) -> Counts | None:
@@ -32,15 +46,16 @@ def add_up(parts: Iterable[Counts], check: Callable[[Counts], None]) -> Counts |
     """
     total: list[Counts] = []
     waiting: list[Counts] = []
-    cells = scores = 0
+    cells = scores = listed = 0
     for part in parts:
         waiting.append(part)
         cells += len(part.cells) + len(part.kept)
         scores += len(part.scored) if part.can_bin else 0
+        listed += len(part.roster or ())
         many_cells = cells > max(_CELLS_BETWEEN_MERGES, *(len(counts.cells) for counts in total), 0)
         many_scores = scores > (EXACT_SCORES // 4 if total and total[0].binned else EXACT_SCORES)
-        if many_cells or many_scores:
-            total, waiting, cells = [merge(total + waiting)], [], 0
+        if many_cells or many_scores or listed > ROSTER_ENTRIES:
+            total, waiting, cells, listed = [merge(total + waiting)], [], 0, 0
             scores = 0 if total[0].binned else scores
             check(total[0])
     if waiting:

@@ -1,17 +1,29 @@
 """Bin scores that are too many to keep. Bins are fixed, so binned tables still add up."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from msgspec.structs import replace
 
-from reportgen.arrays import group
+from reportgen.arrays import Array, group
 from reportgen.arrow import factorize
 from reportgen.tally.columns import Columns
 from reportgen.tally.roles import CELL
 
 _DROPPED_BITS = 52 - 15  # of a float's mantissa
 _ROWS_AT_ONCE = 3_000_000
+_LAST_BITS = 1e-12
+
+
+def cuts_to_protect(thresholds: Sequence[float]) -> tuple[float, ...]:
+    """Where each threshold lies among scores that may be the other class's, or logits."""
+    cuts = {0.0, 0.5}
+    for cut in thresholds:
+        cuts |= {cut, -cut, 1 - cut}
+        if 0 < cut < 1:
+            cuts |= {math.log(cut / (1 - cut)), math.log((1 - cut) / cut)}
+    return tuple(sorted(cuts))
 
 
 def bin_scores(tables: Sequence[Columns], cuts: Sequence[float]) -> Columns:
@@ -36,10 +48,24 @@ def _rounded(table: Columns, cuts: Sequence[float]) -> Columns:
     bits = np.where(near_one, 1 - scores, scores).view(np.int64)
     rounded = ((bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS).view(float)
     rounded = np.where(near_one, 1 - rounded, rounded)
-    for cut in cuts:
-        rounded[(scores >= cut) & (rounded < cut)] = cut
-        rounded[(scores < cut) & (rounded >= cut)] = np.nextafter(cut, -np.inf)
+    at_risk = np.flatnonzero(_could_cross(scores, rounded, cuts))
+    rounded[:, at_risk] = scores[:, at_risk]
     return replace(table.with_numbers({role: rounded}), stated_amounts=table.amounts)
+
+
+def _could_cross(scores: Array, rounded: Array, cuts: Sequence[float]) -> Array:
+    """The rows that rounding could carry across a cut, however their columns come to be read."""
+    reach = np.nansum(np.abs(rounded - scores), axis=0)
+    near = np.zeros(scores.shape[1], bool)
+    for cut in cuts:
+        distances = list(scores - cut)
+        if len(scores) == 2:  # which may be ranked by their difference, or read as shares
+            distances += [scores[0] - scores[1] - cut, scores[0] - cut * scores.sum(axis=0)]
+        # One minus a score is itself rounded, so its last bits are at risk too.
+        allowed = reach * (1 + abs(cut)) + _LAST_BITS * abs(cut)
+        for distance in distances:
+            near |= np.abs(distance) <= allowed
+    return near
 
 
 def _sum_equal(table: Columns) -> Columns:

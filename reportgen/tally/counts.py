@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.arrays import Array, group
 from reportgen.record.conventions import SMALL_FILE
 from reportgen.tally.amounts import Amounts
 from reportgen.tally.binning import bin_scores
 from reportgen.tally.columns import Coded, Columns
-from reportgen.tally.roles import CELL, ROW, ROWS
+from reportgen.tally.groups import FOLDS, FOLDS_IF_BINNED, Roster, folded
+from reportgen.tally.roles import CELL, GROUP, ROW, ROWS
 
 EXACT_SCORES = 20_000_000
 EXAMPLES_PER_CELL = 4
@@ -22,6 +24,8 @@ class Counts(Struct, frozen=True):
     `cells` has a row for each combination of truth, predictions and slices that occurs, with its
     rows and amounts. `scored` pairs each score with its cell. `kept` holds the few rows that a page
     might show. Binning never moves a score across one of `cuts`.
+
+    With groups, each has cells of its own; if there are many, each fold of them has.
     """
 
     cells: Columns
@@ -29,6 +33,8 @@ class Counts(Struct, frozen=True):
     kept: Columns
     cuts: tuple[float, ...] = ()
     binned: bool = False
+    roster: Roster | None = None
+    is_folded: bool = False
 
     @property
     def rows(self) -> int:
@@ -44,23 +50,43 @@ class Counts(Struct, frozen=True):
 
 
 def merge(parts: Sequence[Counts]) -> Counts:
-    stacked = Columns.concat([part.cells for part in parts])
+    cuts, scores = parts[0].cuts, sum(len(part.scored) for part in parts)
+    binned = any(part.binned for part in parts) or (parts[0].can_bin and scores > EXACT_SCORES)
+    stacked, is_folded = with_few_groups(
+        Columns.concat([part.cells for part in parts]),
+        FOLDS_IF_BINNED if binned else FOLDS,
+        is_folded=any(part.is_folded for part in parts),
+    )
     cell_of, cells = sum_by_text(stacked)
     renumbered = np.split(
         cell_of.astype(np.min_scalar_type(len(cells))),
         np.cumsum([len(part.cells) for part in parts])[:-1],
     )
     first_rows = np.cumsum([0, *(part.rows for part in parts)])
-    cuts, scores = parts[0].cuts, sum(len(part.scored) for part in parts)
-    binned = any(part.binned for part in parts) or (parts[0].can_bin and scores > EXACT_SCORES)
 
-    scored, kept = [], []
+    scored, kept, rosters = [], [], []
     for part, new, first_row in zip(parts, renumbered, first_rows, strict=False):
         scored.append(_renumber(part.scored, new))
         rows = part.kept.numbers[ROW] + first_row
         kept.append(_renumber(part.kept, new).with_numbers({ROW: rows}))
-    all_scored = bin_scores(scored, cuts) if binned else Columns.concat(scored)
-    return Counts(cells, all_scored, worth_keeping(Columns.concat(kept)), cuts, binned)
+        rosters += [part.roster.renumbered(new)] if part.roster is not None else []
+    return Counts(
+        cells=cells,
+        scored=bin_scores(scored, cuts) if binned else Columns.concat(scored),
+        kept=worth_keeping(Columns.concat(kept)),
+        cuts=cuts,
+        binned=binned,
+        roster=Roster.merged(rosters) if rosters else None,
+        is_folded=is_folded,
+    )
+
+
+def with_few_groups(table: Columns, most: int, is_folded: bool = False) -> tuple[Columns, bool]:
+    """Folded, if there are too many groups or some are folded already; and whether it is."""
+    groups = table.texts.get(GROUP)
+    if groups is None or not (is_folded or len(groups.spellings) > most):
+        return table, False
+    return replace(table, texts=table.texts | {GROUP: folded(groups, most)}), True
 
 
 def sum_by_text(table: Columns) -> tuple[Array, Columns]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from reportgen.record.types import Groups, Note, Pairing
+from reportgen.record.types import Note, Pairing
 from reportgen.tally.roles import TRUTH, Role, Use
 
 
@@ -17,7 +17,6 @@ class Description(Struct, frozen=True):
     class_order: tuple[str, ...] = ()
     label_names: Mapping[str, str] = {}
     shards: int = 0  # of the table that holds the truth
-    groups: Groups | None = None
     notes: tuple[tuple[int | None, Note], ...] = ()  # each with its model, or None for all
     names_are_a_list: bool = False  # so that one line too many would shift them all
     paths: tuple[str, ...] = ()  # of the input, as given, for advice that repeats the command

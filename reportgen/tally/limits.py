@@ -1,10 +1,11 @@
 """The sizes past which an input is refused."""
 
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from reportgen.errors import Advice, ReportgenError, quoted
 from reportgen.tally.columns import SET_SEPARATOR
-from reportgen.tally.counts import Counts
+from reportgen.tally.counts import Counts, sum_by_text
 from reportgen.tally.description import Description
 from reportgen.tally.roles import COUNT, ROWS
 
@@ -19,7 +20,12 @@ SMALLEST_TOTAL_WEIGHT = 1e-60  # MCC multiplies four sums of weights, which must
 def check_found_count(description: Description, counts: Counts) -> None:
     """Only the first rows suggested that the table is counted; no pair may repeat in the rest."""
     use = description.uses.get(COUNT)
-    if use and not use.named and counts.cells.numbers[ROWS].max() > description.shards:
+    if not use or use.named:
+        return
+    _, pairs = sum_by_text(
+        replace(counts.cells, texts=counts.cells.texts_of("truth", "pred", "slice"))
+    )
+    if pairs.numbers[ROWS].max() > description.shards:
         raise ReportgenError(
             f"{description.input_name()}: the column {quoted(use.columns[0])} may count "
             "samples, but some pairs of labels repeat.",
@@ -29,7 +35,7 @@ def check_found_count(description: Description, counts: Counts) -> None:
 
 
 def check_distinct_values(description: Description, counts: Counts) -> None:
-    for role, text in counts.cells.texts.items():
+    for role, text in counts.cells.texts_of("truth", "pred", "slice").items():
         use, spellings = description.uses.get(role), text.spellings
         if use and use.holds_sets:
             spellings = pc.unique(pc.list_flatten(pc.split_pattern(spellings, SET_SEPARATOR)))

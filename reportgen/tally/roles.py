@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, get_args
 from msgspec import Struct
 
 ReadKind = Literal[
-    "truth", "pred", "score", "slice", "id", "key", "show", "image", "weight", "count"
+    "truth", "pred", "score", "slice", "id", "key", "group", "show", "image", "weight", "count"
 ]
 DerivedKind = Literal["cell", "row", "rows", "confidence", "top-class"]
 Kind = ReadKind | DerivedKind
@@ -14,7 +14,7 @@ SetForm = Literal["separated", "list", "vector", "flags"]
 ScoreForm = Literal[
     "score", "confidence", "class-scores", "bare-class-scores", "score-list", "labelled-scores"
 ]
-Form = Literal["text", "bands", "amount"] | SetForm | ScoreForm
+Form = Literal["text", "bands", "amount", "hashed"] | SetForm | ScoreForm
 
 
 class Role(NamedTuple):
@@ -25,7 +25,7 @@ class Role(NamedTuple):
 
 
 TRUTH, ID, IMAGE = Role("truth"), Role("id"), Role("image")
-WEIGHT, COUNT = Role("weight"), Role("count")
+WEIGHT, COUNT, GROUP = Role("weight"), Role("count"), Role("group")
 CELL = Role("cell")  # the cell that a row falls in
 ROW = Role("row")  # its place among the data rows, from 0
 ROWS = Role("rows")  # how many rows fall in a cell

@@ -34,6 +34,12 @@ ID = frozenset(
     ]
 )
 
+# Whose rows are related, the likeliest first. Each may be followed by a word such as id.
+PEOPLE = ("patient", "subject", "participant", "speaker", "customer", "user")
+_PERSON = re.compile(
+    rf"({'|'.join(PEOPLE)})(id|no|nr|num|number|name|code|key)?|id({'|'.join(PEOPLE)})"
+)
+
 COUNT = frozenset(["count", "counts", "n", "freq", "frequency"])
 UNNAMED_FIRST = "Unnamed: 0"  # what pandas calls an index that was saved without a name
 ROW_NUMBER = frozenset(["", "unnamed:0", "index", "x"])
@@ -98,6 +104,12 @@ class ClassScore(NamedTuple):
 
 def words(column: str) -> set[str]:
     return {word.lower() for word in _WORD.findall(column)}
+
+
+def person(column: str) -> str | None:
+    """The kind of person that a name such as patient_id stands for."""
+    match = _PERSON.fullmatch(plain(column))
+    return match and (match[1] or match[3])
 
 
 def without_class_word(name: str) -> str:

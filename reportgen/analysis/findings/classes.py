@@ -6,6 +6,9 @@ import numpy as np
 
 from reportgen.analysis.findings.evidence import FEW_SAMPLES, NAMED, Evidence
 from reportgen.arrays import group, ratio
+from reportgen.inference import gaps
+from reportgen.inference.significance import holm
+from reportgen.metrics.overall import ACCURACY
 from reportgen.metrics.per_class import FNR, RECALL
 from reportgen.record.estimates import amount
 from reportgen.record.types import Finding
@@ -19,7 +22,7 @@ def swapped_classes(evidence: Evidence) -> Iterator[Finding]:
     if whole.task.kind == "multilabel":
         return
     of_its_class = ratio(cells.amounts.weight, whole.margins.support[cells.truth], 0.0)
-    sizes = design.share_in(whole.margins, RECALL.formula.fraction).size
+    sizes = design.size_of(whole.sample.share(RECALL.formula.fraction))
     is_most = design.is_clearly_above(of_its_class, sizes[cells.truth], 0.5)
     swaps = is_most & ~cells.is_right & (cells.pred < whole.task.no_answer)
     goes_to = dict(zip(cells.truth[swaps].tolist(), cells.pred[swaps].tolist(), strict=True))
@@ -49,11 +52,14 @@ def absent_classes(evidence: Evidence) -> Iterator[Finding]:
 
 def weak_class(evidence: Evidence) -> Iterator[Finding]:
     whole, design = evidence.whole, evidence.whole.design
-    missed = design.share_in(whole.margins, FNR.formula.fraction)
+    missed = whole.sample.share(FNR.formula.fraction)
     overall = missed.pooled()
     rest = overall.without(missed)
-    is_clear = design.is_clear(design.p_of_higher(missed, rest))
+    p = gaps.higher(design.allowing_for(whole.task.classes), missed, rest).p
+    is_clear = design.is_clear(np.array(holm(p.tolist())))
     matters = missed.value - overall.value >= _WEAK_CLASS_GAP
+    if whole.task.kind == "binary":  # any cut favours one class, and the verdict gives both
+        matters &= missed.value > 0.5
     weak = np.flatnonzero(is_clear & matters & (whole.margins.predicted > 0))
     if len(weak):
         worst = int(weak[np.argmax(missed.value[weak])])
@@ -80,7 +86,8 @@ def confused_pair(evidence: Evidence) -> Iterator[Finding]:
     by_pair, pairs = np.bincount(pair, weights), classes * (classes - 1) // 2
     top = int(by_pair.argmax())
     share, size = float(by_pair[top] / errors.weight.sum()), design.size(errors)
+    size /= float(design.effect_on(whole.sample.share(ACCURACY.formula.fraction)))
     matters = share >= max(_PAIR_SHARE, 1.5 / pairs) and share * size >= FEW_SAMPLES
-    if matters and design.is_clearly_above(share, size, 1 / pairs, looks=pairs):
+    if matters and design.allowing_for(pairs).is_clearly_above(share, size, 1 / pairs):
         names = {"first": whole.classes[first[top]], "second": whole.classes[second[top]]}
         yield Finding("confused-pair", "check", {**names, "share": share})

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from reportgen.analysis.findings.evidence import FEW_SAMPLES, NAMED, Evidence
+from reportgen.analysis.primary import has_ranking
 from reportgen.metrics.per_class import RECALL
 from reportgen.record.estimates import amount
-from reportgen.record.types import Finding
+from reportgen.record.types import Finding, exact_key
 
 _FEW_IN_A_CLASS, _WIDE_INTERVAL = 20, 0.20
 _MANY_MISSING, _TOO_MANY_MISSING = 0.01, 0.05
@@ -16,7 +17,7 @@ _MANY_MISSING, _TOO_MANY_MISSING = 0.01, 0.05
 def not_above_baseline(evidence: Evidence) -> Iterator[Finding]:
     if evidence.baseline.standing == "accuracy-misleads":
         yield Finding("accuracy-misleads", "check", {})
-    elif evidence.baseline.standing != "above":
+    elif evidence.baseline.standing not in ("above", "ranks"):
         yield Finding("not-above-baseline", "problem", {})
 
 
@@ -39,13 +40,21 @@ def too_perfect(evidence: Evidence) -> Iterator[Finding]:
 
 
 def few_samples(evidence: Evidence) -> Iterator[Finding]:
-    whole, (low, high) = evidence.whole, evidence.whole.exact.ends()
+    whole = evidence.whole
+    key = "roc_auc" if whole.cut_is_assumed and has_ranking(whole) else exact_key(whole.task.kind)
+    low, high = whole.metrics[key].ends()
     is_wide = high - low > _WIDE_INTERVAL
-    sizes = whole.design.share_in(whole.margins, RECALL.formula.fraction).size
-    thin = np.flatnonzero((sizes > 0) & (sizes < _FEW_IN_A_CLASS))
+    sizes = whole.design.size_of(whole.sample.share(RECALL.formula.fraction))
+    thin = np.flatnonzero((sizes > 0) & (sizes < _FEW_IN_A_CLASS - 1e-9))
     if is_wide or len(thin):
         labels = [whole.classes[index] for index in thin[:NAMED]]
-        values = {"wide": is_wide, "labels": labels, "classes": len(thin), "few": _FEW_IN_A_CLASS}
+        values = {
+            "wide": is_wide,
+            "metric": key,
+            "labels": labels,
+            "classes": len(thin),
+            "few": _FEW_IN_A_CLASS,
+        }
         yield Finding("few-samples", "check", values)
 
 

@@ -10,7 +10,7 @@ RULES = (
     overall.not_above_baseline,
     classes.swapped_classes,
     scores.reversed_scores,
-    slices.slice_gap,
+    slices.slice_findings,
     overall.missing_predictions,
     classes.absent_classes,
     classes.weak_class,
@@ -22,9 +22,12 @@ RULES = (
     overall.few_samples,
     overall.missing_truth,
 )
+# These would blame the model for a cut that is not its own.
+_ABOUT_THE_CUT = (classes.swapped_classes, classes.absent_classes, classes.weak_class)
 
 
 def find_all(evidence: Evidence) -> list[Finding]:
     """By severity and, within one, in the order of the rules."""
-    findings = [finding for rule in RULES for finding in rule(evidence)]
+    skipped = _ABOUT_THE_CUT if evidence.whole.cut_is_assumed else ()
+    findings = [finding for rule in RULES if rule not in skipped for finding in rule(evidence)]
     return sorted(findings, key=lambda finding: get_args(Severity).index(finding.severity))

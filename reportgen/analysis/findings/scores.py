@@ -5,11 +5,13 @@ from collections.abc import Iterator
 
 from reportgen.analysis.findings.evidence import Evidence
 from reportgen.analysis.measurement import Measurement
-from reportgen.record.conventions import FEW_TO_CALIBRATE
+from reportgen.metrics.overall import ACCURACY
+from reportgen.record.conventions import FAIR_RATIO, FEW_TO_CALIBRATE
+from reportgen.record.estimates import Estimate
 from reportgen.record.types import Cost, Cut, Finding
 
 _MISCALIBRATION = 0.02
-_F1_GAIN, _COST_SAVING = 0.05, 0.10
+_F1_GAIN, _COST_SAVING, _SAVING_WORTH_A_LOOK = 0.05, 0.10, 0.25
 
 
 def reversed_scores(evidence: Evidence) -> Iterator[Finding]:
@@ -25,18 +27,24 @@ def better_threshold(evidence: Evidence) -> Iterator[Finding]:
         return
     cuts = {cut.purpose: cut for cut in scores.cuts}
     if evidence.cost:
-        if _is_cheaper(cuts["cheapest"], cuts["current"], evidence.cost, whole):
-            yield Finding("better-threshold", "check", {"purpose": "cheapest"})
+        yield from _cheaper_cut(cuts["cheapest"], cuts["current"], evidence.cost, whole)
     elif _has_better_f1(cuts["best-f1"], cuts["current"], whole):
         yield Finding("better-threshold", "check", {"purpose": "best-f1"})
 
 
-def _is_cheaper(best: Cut, now: Cut, price: Cost, whole: Measurement) -> bool:
-    saving = (now.cost or 0) - (best.cost or 0)
+def _cheaper_cut(best: Cut, now: Cut, price: Cost, whole: Measurement) -> Iterator[Finding]:
+    design, cost = whole.design, now.cost or 0
+    saving = cost - (best.cost or 0)
     changed = abs(now.fp - best.fp) * price.fp**2 + abs(now.fn - best.fn) * price.fn**2
-    noise = math.sqrt(changed * whole.design.usual_weight(whole.cells.amounts))
+    unit = design.usual_weight(whole.cells.amounts) * design.effect_on(
+        whole.sample.share(ACCURACY.formula.fraction)
+    )
     # Three standard errors, not two, since the best of many cuts was picked.
-    return saving >= _COST_SAVING * (now.cost or 0) and saving > 3 * noise
+    could_be_luck = saving <= 3 * math.sqrt(changed * unit)
+    if saving > 0 and saving >= cost * (_SAVING_WORTH_A_LOOK if could_be_luck else _COST_SAVING):
+        yield Finding(
+            "better-threshold", "check", {"purpose": "cheapest", "could_be_luck": could_be_luck}
+        )
 
 
 def _has_better_f1(best: Cut, now: Cut, whole: Measurement) -> bool:
@@ -53,6 +61,9 @@ def threshold_picked(evidence: Evidence) -> Iterator[Finding]:
 
 def miscalibrated(evidence: Evidence) -> Iterator[Finding]:
     scores = evidence.scores
+    if code := _wrong_level(evidence.whole.metrics.get("observed_expected")):
+        yield Finding(code, "check", {})
+        return
     if not scores or not scores.calibration or scores.n < FEW_TO_CALIBRATE:
         return
     calibration, ece = scores.calibration, evidence.whole.metrics["ece"].value or 0
@@ -65,3 +76,12 @@ def miscalibrated(evidence: Evidence) -> Iterator[Finding]:
         yield Finding("miscalibrated", "check", {})
     else:
         yield Finding("over-confident" if lean > 0 else "under-confident", "check", {})
+
+
+def _wrong_level(observed_expected: Estimate | None) -> str | None:
+    if observed_expected is None or observed_expected.value is None:
+        return None
+    value, (low, high) = observed_expected.value, observed_expected.ends()
+    if high < 1 and value < FAIR_RATIO[0]:
+        return "overstates-risk"
+    return "understates-risk" if low > 1 and value > FAIR_RATIO[1] else None

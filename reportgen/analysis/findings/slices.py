@@ -1,58 +1,80 @@
-"""Findings on slices."""
+"""Findings on slices. Each is tested against the rest, allowing for how many were looked at."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 
-import numpy as np
+from msgspec.structs import replace
 
+from reportgen.analysis.findings import slice_looks
 from reportgen.analysis.findings.evidence import Evidence
-from reportgen.analysis.measurement import Measurement
-from reportgen.inference.share import Share
-from reportgen.metrics.per_class import FNR, FPR
-from reportgen.record.conventions import SLICE_GAP, SLICE_GAP_IF_DOUBLED
-from reportgen.record.types import Finding, exact_key
+from reportgen.analysis.findings.slice_looks import Look
+from reportgen.analysis.measurement import Measurement, SliceMeasurement
+from reportgen.inference import gaps
+from reportgen.inference.design import Design
+from reportgen.inference.significance import holm
+from reportgen.metrics.overall import ACCURACY
+from reportgen.record.types import Finding
 
 
-def slice_gap(evidence: Evidence) -> Iterator[Finding]:
-    """Each slice against the rest of the samples, allowing for how many were looked at."""
-    if not evidence.slices:
+def slice_findings(evidence: Evidence) -> Iterator[Finding]:
+    whole, slices = evidence.whole, evidence.slices
+    if not slices:
         return
-    design, overall = evidence.whole.design, _error_rates(evidence.whole)
-    looks = [
-        (part, key, rate)
-        for part in evidence.slices
-        for key, rate in _error_rates(part.measurement).items()
-    ]
-    own = Share.stack([rate for *_, rate in looks])
-    rest = Share.stack([overall[key] for _, key, _ in looks]).without(own)
-    p, gap = design.p_of_higher(own, rest), own.value - rest.value
-    matters = gap >= np.where(own.value >= 2 * rest.value, SLICE_GAP_IF_DOUBLED, SLICE_GAP)
-    worse: dict[str, list[int]] = {}
-    for look in np.flatnonzero(design.is_clear(p) & matters).tolist():
-        worse.setdefault(looks[look][0].column, []).append(look)
-    for column, in_column in worse.items():
-        widest = max(in_column, key=gap.__getitem__)
-        (part, key, _), on_rest = looks[widest], float(rest.value[widest])
+    design = whole.design.allowing_for(len(slices) * slice_looks.looks_per_slice(whole))
+    looks = [] if whole.cut_is_assumed else list(slice_looks.error_looks(design, whole, slices))
+    for _, parts in groupby(slices, lambda part: part.column):
+        looks += slice_looks.ranking_looks(design, whole, list(parts))
+    looks += slice_looks.calibration_looks(design, whole, slices)
+    worse = _clear(whole.design, looks)
+
+    by_finding: dict[tuple[str, bool], list[Look]] = {}
+    for look in worse:
+        about_risk = look.values["metric"] == "observed_expected"
+        by_finding.setdefault((look.part.column, about_risk), []).append(look)
+    for own in by_finding.values():
+        widest, names = max(own, key=lambda look: look.gap), [look.part.value for look in own]
         values = {
-            "column": column,
-            "value": part.value,
-            "metric": key,
-            "rest": on_rest if key in (FNR.key, FPR.key) else 1 - on_rest,
-            "p": float(p[widest]),
-            "worse": list(dict.fromkeys(looks[look][0].value for look in in_column)),
+            **_place(widest),
+            **widest.values,
+            "p": widest.p,
+            "worse": list(dict.fromkeys(names)),
         }
         yield Finding("slice-gap", "problem", values)
+    if not whole.cut_is_assumed:
+        yield from _case_mix(design, whole, slices, {look.part.column for look in worse})
 
 
-def _error_rates(own: Measurement) -> dict[str, Share]:
-    """Under the key of the metric that each is reported as."""
-    rates = {
-        exact_key(own.task.kind): own.design.share_in(
-            own.margins, lambda m: (m.total - m.right, m.total)
-        )
-    }
-    if own.task.kind == "binary":
-        for metric in (FNR, FPR):
-            rates[metric.key] = own.design.share_in(own.margins, metric.formula.fraction)[
-                own.task.pair[0]
-            ]
-    return rates
+def _case_mix(
+    design: Design,
+    whole: Measurement,
+    slices: Sequence[SliceMeasurement],
+    with_gaps: Collection[str],
+) -> Iterator[Finding]:
+    """A clearly lower accuracy, of which the slice's mix of classes explains all that matters."""
+    every, by_class = (
+        whole.sample.share(ACCURACY.formula.fraction).opposite(),
+        slice_looks.errors_by_kind_of_sample(whole),
+    )
+    looks = []
+    for part in (part for part in slices if part.column not in with_gaps):
+        errors = part.measurement.sample.share(ACCURACY.formula.fraction).opposite()
+        own, rest, p = map(float, gaps.higher(design, errors, every.without(errors)))
+        looks.append(Look(part, p, slice_looks.material_gap(own, rest), {"rest": 1 - rest}))
+    widest: dict[str, Look] = {}
+    for look in sorted(_clear(whole.design, looks), key=lambda look: -look.gap):
+        errors = slice_looks.errors_by_kind_of_sample(look.part.measurement)
+        at_its_mix, expected, _ = gaps.higher_for_its_mix(design, errors, by_class.without(errors))
+        if at_its_mix - expected < look.gap / 2:
+            widest.setdefault(look.part.column, look)
+    for look in widest.values():
+        yield Finding("case-mix", "note", {**_place(look), **look.values})
+
+
+def _clear(design: Design, looks: Sequence[Look]) -> list[Look]:
+    """Those that matter and are more than luck, with a p that allows for all the looks."""
+    adjusted = zip(looks, holm([look.p for look in looks]), strict=True)
+    return [replace(look, p=p) for look, p in adjusted if look.gap and design.is_clear(p)]
+
+
+def _place(look: Look) -> dict[str, str]:
+    return {"column": look.part.column, "value": look.part.value}

@@ -2,20 +2,21 @@
 
 import numpy as np
 
-from reportgen.inference.design import Design
-from reportgen.metrics.calibration import ProbabilityBins
-from reportgen.metrics.ranking import Ranking
+from reportgen.inference.score_estimates import ScoreEstimates
 from reportgen.record.types import Calibration, CalibrationBin, Handover
 
 _HANDOVER_STEPS = 20
 
 
-def describe_calibration(design: Design, bins: ProbabilityBins, bin_count: int) -> Calibration:
-    observed = design.estimates(design.share(bins.came_true, bins.amounts))
+def describe_calibration(estimates: ScoreEstimates) -> Calibration | None:
+    design, bins = estimates.design, estimates.bins
+    if bins is None:
+        return None
+    observed = design.estimates(estimates.came_true)
     columns = np.column_stack([bins.lows, bins.highs, bins.amounts.samples, bins.stated]).tolist()
-    by_chance, ceiling = design.ece_by_chance(bins)
+    by_chance, ceiling = design.ece_by_chance(bins, estimates.came_true)
     return Calibration(
-        bin_count=bin_count,
+        bin_count=estimates.bin_count,
         bins=[
             CalibrationBin(low, high, round(samples), stated, came_true)
             for (low, high, samples, stated), came_true in zip(columns, observed, strict=True)
@@ -28,8 +29,11 @@ def describe_calibration(design: Design, bins: ProbabilityBins, bin_count: int) 
     )
 
 
-def handover(design: Design, by_confidence: Ranking) -> list[Handover]:
+def handover(estimates: ScoreEstimates) -> list[Handover]:
     """Accuracy on the most confident twentieth, two twentieths, and so on up to everything."""
+    by_confidence = estimates.scores.by_confidence
+    if by_confidence is None:
+        return []
     right, wrong = by_confidence.positives, by_confidence.negatives
     total = right.total + wrong.total
     every = np.sort(
@@ -38,10 +42,9 @@ def handover(design: Design, by_confidence: Ranking) -> list[Handover]:
     share = (right.at_least(every) + wrong.at_least(every)) / total
     wanted = np.arange(1, _HANDOVER_STEPS + 1) / _HANDOVER_STEPS
     cuts = np.unique(every[np.maximum(np.searchsorted(-share, -wanted + 1e-12, "right") - 1, 0)])
-    hits = right.amounts_at_least(cuts)
-    answered = hits + wrong.amounts_at_least(cuts)
-    accuracies = design.estimates(design.share(hits, answered))
+    answered = estimates.right_at_or_above(cuts)
+    accuracies = estimates.design.estimates(answered)
     return [
         Handover(float(cut), float(weight) / total, accuracy)
-        for cut, weight, accuracy in zip(cuts, answered.weight, accuracies, strict=True)
+        for cut, weight, accuracy in zip(cuts, answered.whole, accuracies, strict=True)
     ]

@@ -19,11 +19,7 @@ _WEAKEST_CURVES = 4
 def summarize_scores(whole: Measurement, prices: Prices, binned: bool) -> ScoreSummary | None:
     if whole.of_scores is None:
         return None
-    scores, bins, reading = (
-        whole.of_scores.scores,
-        whole.of_scores.bins,
-        whole.observations.readings[whole.model],
-    )
+    scores, reading = whole.of_scores.scores, whole.observations.readings[whole.model]
     two_groups = (
         scores.two_groups if scores.two_groups and scores.two_groups.has_both_sides else None
     )
@@ -50,8 +46,8 @@ def summarize_scores(whole: Measurement, prices: Prices, binned: bool) -> ScoreS
         else None,
         cuts=cuts,
         lesson_cuts=for_lesson,
-        calibration=describe_calibration(whole.design, bins, whole.bin_count) if bins else None,
-        handover=handover(whole.design, scores.by_confidence) if scores.by_confidence else [],
+        calibration=describe_calibration(whole.of_scores),
+        handover=handover(whole.of_scores),
         auc_error_bound=error_bound,
         scale=reading.scale,
     )

@@ -9,11 +9,14 @@ import pyarrow.compute as pc
 from reportgen.arrays import Array
 from reportgen.arrow import lists, strings, to_arrow, to_numpy
 from reportgen.tally.columns import SET_SEPARATOR, Coded
+from reportgen.tally.groups import NO_GROUP
+from reportgen.text.hashing import hashes
 from reportgen.text.numbers import NUMBER, REWRITES
 from reportgen.text.spelling import NOT_AVAILABLE
 from reportgen.text.values import cell_text
 
 _BLANK, _SEPARATOR = strings(["", SET_SEPARATOR])
+_BLANK_HASHES = hashes(strings(["", "NaN", "None", *NOT_AVAILABLE, *map(str.upper, NOT_AVAILABLE)]))
 _THOUSANDS = r"^[+-]?[1-9]\d{0,2}(%s\d{3})+$"
 
 
@@ -48,6 +51,22 @@ def coded(column: pa.Array) -> Coded:
     if column.null_count:
         spellings = pa.concat_arrays([spellings, strings([""])])
     return Coded(codes, spellings)
+
+
+def tidy_ids(ids: pa.Array) -> pa.Array:
+    """Without outer spaces, or the .0 that a column with blanks gives to whole numbers."""
+    bare = pc.utf8_trim_whitespace(ids)
+    if not any(pc.any(pc.ends_with(bare, ending)).as_py() for ending in (".0", ",0")):
+        return bare
+    return pc.replace_substring_regex(bare, r"^(\d+)[.,]0$", r"\1")
+
+
+def hashed(column: pa.Array) -> Coded:
+    """With a hash in place of each spelling, so that no later stage can show one."""
+    text = coded(column)
+    keys = hashes(tidy_ids(text.spellings))
+    keys[np.isin(keys, _BLANK_HASHES)] = NO_GROUP
+    return Coded(text.codes, to_arrow(keys))
 
 
 def numbers(column: pa.Array, whole: bool = False) -> Array:

@@ -108,6 +108,8 @@ class _Feed:
                 flags = np.nan_to_num(_of_width(column, len(use.names)))
                 refuse_where(((flags != 0) & (flags != 1)).any(axis=0), "holds more than 0s and 1s")
                 return cells.flagged_sets(flags == 1, use.names)
+            case "hashed":
+                return cells.hashed(column)
             case "flags":
                 return cells.flags(column)
             case "amount":

@@ -7,10 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reportgen.arrays import Array
-from reportgen.arrow import strings, to_numpy
+from reportgen.arrow import strings, to_arrow, to_numpy
 from reportgen.errors import Advice, ReportgenError, listed, quoted
+from reportgen.load.columns.cell_values import tidy_ids
 from reportgen.tally.columns import ABSENT, Coded, Columns
-from reportgen.tally.roles import COUNT, ID, WEIGHT, Role
+from reportgen.tally.groups import NO_GROUP
+from reportgen.tally.roles import COUNT, GROUP, ID, WEIGHT, Role
 from reportgen.text.column_names import UNNAMED_FIRST
 from reportgen.text.hashing import hashes
 
@@ -112,8 +114,7 @@ def _whole(name: str, batches: Iterable[Columns]) -> Columns:
 
 
 def _tidy(ids: Coded) -> pa.Array:
-    bare = pc.utf8_trim_whitespace(ids.written())
-    return pc.replace_substring_regex(bare, r"^(\d+)[.,]0$", r"\1")
+    return tidy_ids(ids.written())
 
 
 def _ids(name: str, table: Columns) -> pa.Array:
@@ -166,9 +167,12 @@ def _check_same_ids(
 
 def _blank_row(table: Columns) -> Columns:
     return Columns(
-        {
-            role: Coded(np.zeros(1, np.int32), strings([ABSENT if role.kind == "pred" else ""]))
-            for role in table.texts
-        },
+        {role: Coded(np.zeros(1, np.int32), _blank_of(role)) for role in table.texts},
         {role: np.full((*values.shape[:-1], 1), np.nan) for role, values in table.numbers.items()},
     )
+
+
+def _blank_of(role: Role) -> pa.Array:
+    if role == GROUP:
+        return to_arrow(np.array([NO_GROUP], np.uint64))
+    return strings([ABSENT if role.kind == "pred" else ""])

@@ -16,7 +16,15 @@ class ModelColumns(Struct, frozen=True):
 
 
 def free_columns(table: Table, named: ModelColumns, spec: Spec) -> list[str]:
-    asked = [spec.weight, spec.count, spec.id, spec.image, *named.score, named.confidence]
+    asked = [
+        spec.weight,
+        spec.count,
+        spec.id,
+        spec.group_column,
+        spec.image,
+        *named.score,
+        named.confidence,
+    ]
     if named.shares_table:
         asked += [*spec.pred, *spec.score, *spec.confidence]
     taken = {table.find(name) for name in asked if name} | set(table.reserved)

@@ -19,6 +19,7 @@ def dots(
     undefined: str,
     reference: float | None = None,
     hollow: Sequence[bool] = (),
+    are_shares: bool = True,
 ) -> Canvas:
     """A row for each name, against a dashed line at `reference`."""
     labels, keys = fitted(names, 96, 7.5)
@@ -34,11 +35,13 @@ def dots(
     ends = [
         end
         for estimate in estimates
-        for end in (estimate.low, estimate.high, reference)
+        for end in (estimate.value, estimate.low, estimate.high, reference)
         if end is not None
     ] or [0, 1]
     margin = max((max(ends) - min(ends)) * 0.08, 1e-4)
-    low, high = max(min(ends) - margin, 0), min(max(ends) + margin, 1)
+    low, high = min(ends) - margin, max(ends) + margin
+    if are_shares:
+        low, high = max(low, 0), min(high, 1)
 
     def x_of(value: float) -> float:
         return left + (value - low) / (high - low) * (right - left)
@@ -54,7 +57,7 @@ def dots(
     marks = ticks(low, high, 5 if high - low > 0.05 else 3)
     canvas.lines([[(x_of(tick), top - 2), (x_of(tick), bottom)] for tick in marks], "#e6e9ee", 0.5)
     for tick in marks:
-        written = numbers.plain_percent(tick)
+        written = numbers.plain_percent(tick) if are_shares else numbers.score(tick, 6)
         canvas.text(
             min(x_of(tick), HALF_WIDTH - text_width(written, 7) / 2), top - 8, written, 7, MUTED
         )
@@ -65,10 +68,11 @@ def dots(
     for row, (label, estimate) in enumerate(zip(labels, estimates, strict=True)):
         y = top + (row + 0.5) * step
         canvas.text(left - 7, y, label, 7.5, align="right")
-        if estimate.value is None or estimate.low is None or estimate.high is None:
+        if estimate.value is None:
             canvas.text(left + 2, y, undefined, 7, MUTED, "left")
             continue
-        whiskers.append([(x_of(estimate.low), y), (x_of(estimate.high), y)])
+        if estimate.low is not None:
+            whiskers.append([(x_of(end), y) for end in estimate.ends()])
         (open_dots if hollow and hollow[row] else filled).append((x_of(estimate.value), y))
     canvas.lines(whiskers, BLUE, 1.3)
     canvas.dots(filled)

@@ -1,6 +1,7 @@
 """Several models against their baseline."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cached_property
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from reportgen.record.types import (
     Evaluation,
     Handover,
     Matchup,
-    Verdict,
+    PairVerdict,
 )
 from reportgen.render.views.headline import KEY_FIGURES
 from reportgen.render.views.scores import Curves, Mark, Rates
@@ -31,6 +32,7 @@ _OTHERS = (
     "brier",
     "log_loss",
 )
+_OF_SCORES = ("roc_auc", "average_precision", "brier", "log_loss")
 _IN_THE_TERMINAL = (*_OF_LABELS, "f1", "macro_f1", "roc_auc")
 
 
@@ -48,21 +50,42 @@ class Challenger:
         baseline, own = next(iter(comparison.models.values())), comparison.models[self.name]
         self.matrix_changed = baseline.matrix != own.matrix
         by_key = {row.difference.metric: row for row in rows if row.difference.model == self.name}
-        self.primary = by_key[comparison.primary[0]]
-        keys = (*_OF_LABELS, *(_OF_TWO_CLASSES if own.task == "binary" else _OF_MORE), *_OTHERS)
-        self.rows = [by_key[key] for key in keys if key in by_key]
-        self.worse_classes = [change.value for change in clear(matchup.worse_classes)]
+        self.cut_is_assumed = baseline.rests_on_ranking or own.rests_on_ranking
+        self.primary = self.deciding = [by_key[key] for key in comparison.primary]
+        changes = self.worse_classes = clear(matchup.worse_classes)
+        if matchup.rests_on in ("errors", "cost"):  # then the verdict gives both classes' figures
+            self.deciding, changes = [by_key["recall"], by_key["specificity"]], []
+        self.finds_fewer, self.more_alarms = (
+            [change.value for change in changes if change.metric == key]
+            for key in ("recall", "specificity")
+        )
+        keys: tuple[str, ...] = (
+            *_OF_LABELS,
+            *(_OF_TWO_CLASSES if own.task == "binary" else _OF_MORE),
+            *_OTHERS,
+        )
+        if self.cut_is_assumed and "roc_auc" in by_key:
+            keys = _OF_SCORES
+        self.rows = [
+            by_key[key] for key in dict.fromkeys([*comparison.primary, *keys]) if key in by_key
+        ]
         self.worse_slices = clear(matchup.worse_slices)
         # The ranking is mentioned only where it adds to the verdict.
         area = by_key["roc_auc"].difference if "roc_auc" in by_key else None
-        said_already = ("unclear", self.primary.difference.verdict)
-        self.ranking = area if area and area.verdict not in said_already else None
+        said_already = ("unclear", matchup.verdict)
+        self.ranking = (
+            area
+            if area and area.verdict not in said_already and "roc_auc" not in comparison.primary
+            else None
+        )
 
 
 class ComparisonView:
     def __init__(self, comparison: Comparison) -> None:
         self._models, self.primary = comparison.models, comparison.primary[0]
         self.baseline = next(iter(comparison.models))
+        self.methods = {change.method for change in comparison.differences}
+        self.are_widened = "tango" in self.methods  # a record of format 1 has other methods
         rows = [
             Row(
                 change,
@@ -75,17 +98,32 @@ class ComparisonView:
         ]
         self.challengers = [Challenger(comparison, matchup, rows) for matchup in comparison.pairs]
         self.only = self.challengers[0] if len(self.challengers) == 1 else None
-        self.key_rows = [row for row in rows if row.difference.metric in KEY_FIGURES]
-        self.terminal_rows = [row for row in rows if row.difference.metric in _IN_THE_TERMINAL]
+        self.key_rows = self._rows_among(KEY_FIGURES)
+        self.terminal_rows = self._rows_among(_IN_THE_TERMINAL)
+
+    def _rows_among(self, keys: Collection[str]) -> list[Row]:
+        return [
+            row
+            for challenger in self.challengers
+            for row in challenger.rows
+            if row.difference.metric in keys or row in challenger.deciding
+        ]
 
     @property
     def primary_rows(self) -> list[Row]:
-        return [challenger.primary for challenger in self.challengers]
+        return [row for challenger in self.challengers for row in challenger.primary]
 
-    def judged(self, verdict: Verdict) -> list[str]:
-        return [
-            row.difference.model for row in self.primary_rows if row.difference.verdict == verdict
-        ]
+    def judged(self, verdict: PairVerdict) -> list[str]:
+        names = [other.name for other in self.challengers if other.matchup.verdict == verdict]
+        return [name for name in names if name not in self.without_verdict]
+
+    @property
+    def without_verdict(self) -> list[str]:
+        return [other.name for other in self.challengers if other.matchup.rests_on == "nothing"]
+
+    @property
+    def judged_by_cost(self) -> list[str]:
+        return [other.name for other in self.challengers if other.matchup.rests_on == "cost"]
 
     @property
     def worse_somewhere(self) -> list[str]:

@@ -23,15 +23,29 @@ class Tile(NamedTuple):
 class Requirements(NamedTuple):
     gates: list[Gate]  # those that failed first
     failed: int
+    met_in_doubt: int
 
 
 def tiles(view: View) -> list[Tile]:
+    """The primary figures come first."""
+    record, usual = view.record, _usual_tiles(view)
+    primary = [Tile(key, record.metrics[key]) for key in record.primary]
+    rest = [tile for tile in usual if tile not in primary]
+    if len(primary + rest) > len(usual) and record.primary[0] == "balanced_accuracy":
+        rest = rest[1:]  # it stands in for accuracy, which the verdict gives
+    return (primary + rest)[: len(usual)]
+
+
+def _usual_tiles(view: View) -> list[Tile]:
     record = view.record
 
     def first_of(*keys: str) -> Tile:
         return next(Tile(key, record.metrics[key]) for key in keys if key in record.metrics)
 
     exact = first_of(view.exact_key)
+    if record.rests_on_ranking:
+        keys = ("roc_auc", "average_precision", "observed_expected", "brier", "recall", "precision")
+        return [first_of(key) for key in keys if key in record.metrics][:4]
     if record.task == "binary":
         return [
             exact,
@@ -47,7 +61,9 @@ def tiles(view: View) -> list[Tile]:
 
 def requirements(gates: Sequence[Gate]) -> Requirements:
     return Requirements(
-        sorted(gates, key=lambda gate: gate.passed), sum(not gate.passed for gate in gates)
+        sorted(gates, key=lambda gate: gate.passed),
+        sum(not gate.passed for gate in gates),
+        sum(gate.passed and gate.in_doubt > 0 for gate in gates),
     )
 
 

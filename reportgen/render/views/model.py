@@ -11,6 +11,7 @@ from reportgen.metrics.metric import OfCounts, RatioOfRates
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import NO_PREDICTION, Evaluation, Sample, Slice
 from reportgen.render.names import shortened
+from reportgen.text.column_names import person
 
 ANNOTATED_CLASSES = 20
 OVERVIEW_PIXELS = 250
@@ -180,6 +181,19 @@ class View:
         return (self.record.metrics["balanced_accuracy"].value or 0) < self.guessing
 
     @property
+    def is_clearly_above_guessing(self) -> bool:
+        return (self.record.metrics["balanced_accuracy"].low or 0) > self.guessing
+
+    @property
+    def has_a_long_tail(self) -> bool:
+        return any(estimate.reason == "long-tail" for estimate in self.record.metrics.values())
+
+    @property
+    def kind_of_person(self) -> str | None:
+        """Whom a group of related samples belongs to, if its column's name says."""
+        return person(self.record.groups.column) if self.record.groups else None
+
+    @property
     def guessing(self) -> float:
         """The balanced accuracy of any answer that ignores the input."""
         return 1 / len(self.true)
@@ -213,6 +227,14 @@ class View:
 
     def slice(self, column: str, value: str) -> Slice:
         return next(part for part in self.slices_by_column[column] if part.value == value)
+
+    def only_other_slice(self, column: str, value: str) -> Slice | None:
+        others = [part for part in self.slices_by_column[column] if part.value != value]
+        return others[0] if len(others) == 1 else None
+
+    def has_classes_of_its_own(self, part: Slice) -> bool:
+        others = (other for other in self.slices_by_column[part.column] if other is not part)
+        return bool(part.matrix.keys() - {label for other in others for label in other.matrix})
 
     def estimate(self, key: str, label: str) -> Estimate | None:
         """The figure that a metric's definition works out, on the class `label` if it has one."""

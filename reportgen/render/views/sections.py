@@ -29,8 +29,13 @@ class SectionViews:
         return headline.tiles(self._view)
 
     @property
+    def tiles_lack_an_interval(self) -> bool:
+        return any(tile.estimate.reason == "long-tail" for tile in self.tiles)
+
+    @property
     def key_figures(self) -> list[str]:
-        return [key for key in headline.KEY_FIGURES if key in self._record.metrics]
+        keys = dict.fromkeys([*self._record.primary, *headline.KEY_FIGURES])
+        return [key for key in keys if key in self._record.metrics]
 
     @property
     def overall_keys(self) -> list[list[str]]:

@@ -1,17 +1,22 @@
 """The slices of one column."""
 
+import math
+from collections.abc import Sequence
+
+from reportgen.metrics.catalogue import METRICS
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Evaluation, Finding
+from reportgen.record.types import Evaluation, Finding, Slice
 from reportgen.render.views.model import View
 
-_MOST_SHOWN = 24
+_MOST_SHOWN, _MOST_COLUMNS = 24, 6
+_OF_SCORES = ("roc_auc", "observed_expected", "average_precision", "brier")
 _IN_THE_TABLE = {
-    "binary": ("accuracy", "precision", "fnr", "fpr", "selection_rate"),
+    "binary": ("fnr", "fpr", "roc_auc", "precision", "selection_rate", "accuracy"),
     "multiclass": ("accuracy", "balanced_accuracy", "macro_f1"),
     "multilabel": ("subset_accuracy", "micro_f1", "macro_f1"),
 }
 _CHARTED = {
-    "binary": ("accuracy", "fnr", "fpr"),
+    "binary": ("fnr", "fpr"),
     "multiclass": ("accuracy", "macro_f1"),
     "multilabel": ("subset_accuracy", "macro_f1"),
 }
@@ -19,24 +24,47 @@ _CHARTED = {
 
 class SliceColumn:
     def __init__(self, view: View, name: str) -> None:
-        record, key = view.record, view.exact_key
+        record = view.record
         self.name, self.every = name, view.slices_by_column[name]
-        self.keys = [
-            key for key in (*_IN_THE_TABLE[record.task], "mae", "roc_auc") if key in record.metrics
+        usual = (
+            _OF_SCORES
+            if record.rests_on_ranking
+            else (*_IN_THE_TABLE[record.task], "mae", "roc_auc")
+        )
+        self.keys = _first_of(record, usual, _MOST_COLUMNS)
+        self.charted = _first_of(
+            record,
+            _OF_SCORES[:2] if record.rests_on_ranking else _CHARTED[record.task],
+            3 if record.task == "binary" else 2,
+        )
+        # The primary figure may be undefined in slices that lack a class.
+        for key in (record.primary[0], view.exact_key):
+            self.key = key
+            self.ranked = [part for part in self.every if _estimate(part, key).value is not None]
+            if len(self.ranked) > 1:
+                break
+        self.ranked.sort(key=lambda part: part.metrics[key].value or 0)
+        self.lowest, self.highest = self.ranked[0], self.ranked[-1]
+        self.gaps = [
+            gap for gap in record.gaps if gap.column == name and not record.rests_on_ranking
         ]
-        self.charted = _CHARTED[record.task]
-        ranked = sorted(self.every, key=lambda part: part.metrics[key].value or 0)
-        self.lowest = ranked[0]
-        self.highest = ranked[-1]
-        self.gaps = [gap for gap in record.gaps if gap.column == name]
         gaps_found = [finding for finding in slice_gaps(record) if finding.values["column"] == name]
-        self.clearly_worse: list[str] = gaps_found[0].values["worse"] if gaps_found else []
+        self.clearly_worse: list[str] = list(
+            dict.fromkeys(value for finding in gaps_found for value in finding.values["worse"])
+        )
         self.is_cut_short = len(self.every) > _MOST_SHOWN
         self.shown = self.every
         if self.is_cut_short:  # to those that are most surely weak
-            self.shown = sorted(self.every, key=lambda part: part.metrics[key].high or 0)[
-                :_MOST_SHOWN
-            ]
+            self.shown = sorted(self.every, key=self._weakness, reverse=True)[:_MOST_SHOWN]
+
+    def _weakness(self, part: Slice) -> tuple[bool, float]:
+        """Those that a finding names come first."""
+        estimate, is_named = _estimate(part, self.key), part.value in self.clearly_worse
+        lower_is_better = self.key in METRICS and METRICS[self.key].better == "lower"
+        best_case = estimate.low if lower_is_better else estimate.high
+        if best_case is None:
+            return is_named, -math.inf
+        return is_named, best_case if lower_is_better else -best_case
 
     def values(self, blank: str) -> list[str]:
         return [part.value or blank for part in self.shown]
@@ -53,11 +81,24 @@ class SliceColumn:
     def reasons_for_undefined(self) -> list[str]:
         estimates = (part.metrics.get(key) for part in self.shown for key in self.keys)
         return list(
-            dict.fromkeys(estimate.reason for estimate in estimates if estimate and estimate.reason)
+            dict.fromkeys(
+                estimate.reason
+                for estimate in estimates
+                if estimate and estimate.value is None and estimate.reason
+            )
         )
 
     def estimates(self, key: str) -> list[Estimate]:
-        return [part.metrics[key] for part in self.shown]
+        return [_estimate(part, key) for part in self.shown]
+
+
+def _first_of(record: Evaluation, usual: Sequence[str], most: int) -> list[str]:
+    """The primary figures, and then the usual ones that the record has."""
+    return [key for key in dict.fromkeys([*record.primary, *usual]) if key in record.metrics][:most]
+
+
+def _estimate(part: Slice, key: str) -> Estimate:
+    return part.metrics.get(key) or Estimate(None, reason="no-scores")
 
 
 def slice_gaps(record: Evaluation) -> list[Finding]:

@@ -8,7 +8,7 @@ from reportgen.errors import ReportgenError, listed
 from reportgen.options.spec import Spec
 from reportgen.record.types import Note, Scale
 from reportgen.settle.dataset import Dataset
-from reportgen.settle.observations import Observations, per_row
+from reportgen.settle.observations import per_row
 from reportgen.settle.positive import GUESS
 from reportgen.settle.scores.reading import Reading, ScoreColumns, Unusable
 from reportgen.settle.scores.scale import as_probabilities, blank_class_score, filled, find_scale
@@ -75,9 +75,8 @@ def with_reading(dataset: Dataset, model: int, spec: Spec) -> Dataset:
         return rows.with_numbers({Role(kind, model): values for kind, values in by_kind.items()})
 
     kept = converted(kept, None if pred is None else per_row(pred, kept))
-    whole = Observations(
-        task, whole.cells, converted(whole.scored, row_pred), whole.readings | {model: reading}
-    )
+    scored, readings = converted(whole.scored, row_pred), whole.readings | {model: reading}
+    whole = replace(whole, task=task, scored=scored, readings=readings)
     return replace(rescaled, whole=whole, kept=kept, positive_reason=reason)
 
 

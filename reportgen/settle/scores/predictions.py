@@ -41,12 +41,13 @@ def with_predictions(dataset: Dataset, model: int, threshold: float | None) -> D
     scored_cell, kept_cell = np.split(
         cell.astype(np.min_scalar_type(len(parent))), [len(whole.scored)]
     )
+    whole = whole.with_cells(parent)
     cells = replace(
-        whole.cells.take(parent).with_numbers({Role("pred", model): pred}),
+        whole.cells.with_numbers({Role("pred", model): pred}),
         stated_amounts=whole.scored.amounts_by(scored_cell, len(parent)),
     )
     scored = whole.scored.with_numbers({CELL: scored_cell})
-    whole = Observations(whole.task, cells, scored, whole.readings | {model: reading})
+    whole = replace(whole, cells=cells, scored=scored, readings=whole.readings | {model: reading})
     return replace(dataset, whole=whole, kept=dataset.kept.with_numbers({CELL: kept_cell}))
 
 

@@ -1,0 +1,56 @@
+"""Whether a model is better than the baseline: on one figure, and all in all."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from reportgen.analysis.differences import MeasuredPair
+from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.metric import OfCounts
+from reportgen.options.spec import Spec
+from reportgen.record.estimates import Estimate
+from reportgen.record.types import Grounds, PairVerdict, Verdict
+
+
+class Judgement(NamedTuple):
+    verdict: PairVerdict
+    rests_on: Grounds
+    cost: Estimate | None = None
+
+
+def verdict_on(pair: MeasuredPair, key: str) -> Verdict:
+    paired, better = pair.overall.get(key), METRICS[key].better
+    if paired is None or not pair.design.is_clear(paired.p) or better == "neither":
+        return "unclear"
+    return "better" if (paired.value > 0) == (better == "higher") else "worse"
+
+
+def judge_pair(pair: MeasuredPair, primary: Sequence[str], spec: Spec) -> Judgement:
+    on_primary = Judgement(_together([verdict_on(pair, key) for key in primary]), "primary")
+    rests_on_answers = isinstance(METRICS[primary[0]].formula, OfCounts)
+    if spec.primary or pair.before.task.kind != "binary" or not rests_on_answers:
+        return on_primary
+    if pair.before.cut_is_assumed or pair.after.cut_is_assumed:
+        return Judgement("unclear", "nothing")
+    if spec.cost and (by_cost := _by_cost(pair, spec.cost)):
+        return by_cost
+    if _together([verdict_on(pair, key) for key in ("recall", "specificity")]) == "trade-off":
+        return Judgement("trade-off", "errors")
+    return on_primary
+
+
+def _together(verdicts: Collection[Verdict]) -> PairVerdict:
+    if "better" in verdicts:
+        return "trade-off" if "worse" in verdicts else "better"
+    return "worse" if "worse" in verdicts else "unclear"
+
+
+def _by_cost(pair: MeasuredPair, prices: dict[str, float]) -> Judgement | None:
+    """None unless the cost clearly differs."""
+    paired, total = (
+        pair.of_labels.cost(prices["fp"], prices["fn"]),
+        float(pair.before.margins.total),
+    )
+    if paired is None or not pair.design.is_clear(paired.p):
+        return None
+    change = Estimate(paired.value * total, paired.low * total, paired.high * total, paired.method)
+    return Judgement("better" if paired.value < 0 else "worse", "cost", change)
