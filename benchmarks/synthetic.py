@@ -20,6 +20,11 @@ def scored(random, rows, slices=0, values=5, models=1):
     return columns | {f"group{at}": random.integers(values, size=rows) for at in range(slices)}
 
 
+def grouped(random, rows, groups):
+    patient = np.char.add("P", random.integers(groups, size=rows).astype(str))
+    return scored(random, rows) | {"patient_id": patient}
+
+
 def labelled(random, rows, classes=10):
     """Errors go mostly to a few neighbours, as in real models."""
     names = pa.array([f"class {number}" for number in range(classes)])

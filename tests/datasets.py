@@ -72,6 +72,12 @@ AWKWARD = {
         | {("neutral", f"I would say that this review is number {at}"): 1 for at in range(45)},
         date=DATE,
     ),
+    "related rows": lambda: scored(
+        group=np.arange(300) // 7,
+        slices={"site": np.arange(300) // 100},
+        threshold=0.4,
+        primary=["recall", "roc_auc"],
+    ),
     "three classes": lambda: classes(["cat", "dog", "fox"], 24),
     "20 classes": lambda: classes([f"category {at}" for at in range(20)], 40_000),
     "60 classes": lambda: classes([f"c{at}" for at in range(60)], 3000),

@@ -80,7 +80,7 @@ def test_a_fault_is_one_line_and_writes_nothing(arguments, status, said):
 def test_a_failed_requirement_exits_3_with_the_report_written():
     done = run("build", DOGS, "--require", "recall >= 0.67", "-o", "a.html")
     assert (done.returncode, files()) == (3, ["a.html"])
-    assert "Not met: recall >= 0.67 (observed: 0.6667)" in done.stdout
+    assert "Not met: recall >= 0.67. Observed: 0.6667 (0.3 to 0.9032)." in done.stdout
 
 
 def test_help_version_and_completion():

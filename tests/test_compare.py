@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binomtest, fisher_exact, norm
+from scipy.stats import chisquare, fisher_exact, norm
 from sklearn.metrics import f1_score
 from statsmodels.stats.multitest import multipletests
 from support import binary_scores, refusal, words, write
@@ -25,11 +25,11 @@ def save(name, pred, order=slice(None), **more):
     return name
 
 
-def test_accuracy_has_mcnemars_exact_test():
+def test_accuracy_has_mcnemars_test():
     report = reportgen.compare({"old": OLD, "new": NEW}, truth=TRUTH)
     found, pair = difference(report, "accuracy"), report.record.pairs[0]
     assert (pair.fixed, pair.broken, pair.both_right, pair.both_wrong) == (13, 4, 76, 7)
-    assert (found.value, found.p) == pytest.approx((0.09, binomtest(13, 17).pvalue))
+    assert (found.value, found.p) == pytest.approx((0.09, chisquare([13, 4]).pvalue))
     assert difference(report, "f1").value == pytest.approx(
         f1_score(TRUTH, NEW) - f1_score(TRUTH, OLD)
     )

@@ -96,6 +96,32 @@ def test_binned_scores_keep_the_area_within_the_stated_bound(monkeypatch, scale)
     assert "changes ROC AUC by at most" in reports[0].to_html()
 
 
+NEAR = np.linspace(-3e-5, 3e-5, 4001)
+AROUND = np.concatenate([NEAR + centre for centre in (0.3, 0.5, 0.7)])
+
+
+@pytest.mark.parametrize(
+    ("scores", "options"),
+    [
+        ({"score": AROUND}, {"threshold": 0.3}),
+        ({"prob_0": AROUND}, {"threshold": 0.3}),
+        ({"prob_0": np.full(12_003, 0.7)}, {"threshold": 0.3}),
+        ({"score": 900 * AROUND}, {"threshold": -630, "score_of": 0}),
+        ({"score": np.log(AROUND / (1 - AROUND))}, {"threshold": 0.3, "logits": True}),
+        ({"logit_0": AROUND + 5, "logit_1": AROUND[::-1] + 5}, {}),
+        ({"score_0": 77 - 77 * AROUND, "score_1": 77 * AROUND}, {"threshold": 0.3}),
+        ({"pred": np.arange(12_003) % 3 // 2, "confidence": AROUND.clip(0.5)}, {"threshold": 0.3}),
+    ],
+)
+def test_binning_changes_no_prediction(monkeypatch, scores, options):
+    columns = {"truth": np.arange(12_003) % 2, **scores}
+    exact = reportgen.evaluate(columns, **options).record
+    monkeypatch.setattr("reportgen.tally.counts.EXACT_SCORES", 1000)
+    binned = reportgen.evaluate(columns, **options).record
+    assert binned.scores.auc_error_bound is not None
+    assert binned.matrix == exact.matrix
+
+
 @pytest.mark.parametrize(
     ("code", "unneeded"),
     [

@@ -10,9 +10,14 @@ from scipy import optimize, special, stats
 from sklearn import metrics as sk
 from statsmodels.stats.inter_rater import cohens_kappa
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
-from support import binary_scores, counted
+from support import binary_scores, counted, words
 
 import reportgen
+from reportgen.inference.label_sample import LabelSample
+from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.cells import Cells
+from reportgen.metrics.task import Task
+from reportgen.tally.amounts import Amounts
 
 Z = stats.norm.ppf(0.975)
 
@@ -208,10 +213,8 @@ def test_a_difference_in_accuracy_has_the_paired_standard_error(weighted):
     found = differences(reportgen.compare({"a": old, "b": new}, truth=truth, weight=weight))
     change = (new == truth) * 1.0 - (old == truth)
     fit = sm.WLS(change, np.ones(4000), weights=weight if weighted else 1).fit(cov_type="HC0")
-    assert ends(found["accuracy"]) == pytest.approx(fit.conf_int()[0], abs=5e-5)
-    if weighted:
-        assert found["accuracy"].method == "paired-normal"
-        assert found["accuracy"].p == pytest.approx(fit.pvalues[0], rel=0.03)
+    assert standard_error(found["accuracy"]) == pytest.approx(fit.bse[0], rel=0.03)
+    assert stats.norm.isf(found["accuracy"].p / 2) == pytest.approx(abs(fit.tvalues[0]), rel=0.03)
 
 
 @pytest.mark.parametrize(
@@ -226,9 +229,9 @@ def test_resampled_differences_match_a_paired_bootstrap(key, oracle):
     old, new = (one.argmax(1) for one in scores)
     found = differences(reportgen.compare({"a": old, "b": new}, truth=truth))[key]
     expected = bootstrap_error(lambda y, a, b: oracle(y, b) - oracle(y, a), truth, old, new)
-    assert found.method == "resampling"
+    assert found.method == "resampling-tango"
     assert standard_error(found) == pytest.approx(expected, rel=0.12)
-    assert found.p == pytest.approx(2 * stats.norm.sf(abs(found.value) / standard_error(found)))
+    assert stats.norm.isf(found.p / 2) == pytest.approx(abs(found.value) / expected, rel=0.12)
 
 
 def test_a_difference_in_mean_loss_has_the_paired_t_tests_interval():
@@ -248,3 +251,93 @@ def test_a_slice_gap_has_the_corrected_likelihood_ratio_test():
     two_sided = stats.chi2_contingency([[70, 30], [340, 60]], lambda_="log-likelihood").pvalue
     # One-sided, and the smaller of two looks.
     assert gap.values["p"] == pytest.approx(two_sided / 2 * 2)
+
+
+def test_weights_that_are_equal_within_each_class_leave_each_class_as_it_was():
+    truth, pred = (
+        np.repeat([1, 1, 0, 0], [78, 22, 30, 170]),
+        np.repeat([1, 0, 1, 0], [78, 22, 30, 170]),
+    )
+    plain = reportgen.evaluate(truth, pred).metrics
+    weighted = reportgen.evaluate(truth, pred, weight=np.where(truth, 1, 50)).metrics
+    for key in ("recall", "specificity", "balanced_accuracy", "lr_positive"):
+        assert ends(weighted[key]) == pytest.approx(ends(plain[key]), abs=1e-3)
+    # The weights divide the odds of a right alarm by 50, and multiply those of a right all-clear.
+    for key, factor in (("precision", 1 / 50), ("npv", 50)):
+        expected = special.expit(special.logit(ends(plain[key])) + np.log(factor))
+        assert ends(weighted[key]) == pytest.approx(expected)
+
+
+def test_an_unseen_miss_weighs_as_an_unflagged_row_does():
+    truth, pred = np.repeat([1, 0, 0], [90, 40, 100]), np.repeat([1, 1, 0], [90, 40, 100])
+    recall = reportgen.evaluate(truth, pred, weight=np.where(pred, 1, 20)).metrics["recall"]
+    assert recall.value == 1
+    assert recall.low == pytest.approx(90 / (90 + 20 * Z**2))
+
+
+def zipf_classes(n):
+    random = np.random.default_rng(0)
+    shares = 1 / np.arange(1, 201)
+    truth = random.choice(200, n, p=shares / shares.sum())
+    return truth, np.where(random.random(n) < 0.7, truth, random.integers(5, size=n))
+
+
+def test_a_mean_over_very_many_rare_classes_has_no_interval_and_the_page_says_why():
+    report = reportgen.evaluate(*zipf_classes(800), require="macro_f1.low >= 0")
+    assert (report.metrics["macro_f1"].low, report.metrics["macro_f1"].reason) == (
+        None,
+        "long-tail",
+    )
+    assert report.metrics["accuracy"].low is not None
+    assert not report.passed
+    assert "no interval, since too many classes have too few samples" in words(
+        report.to_html("summary")
+    )
+    assert reportgen.from_record(report.save("a.json")).metrics == report.metrics
+
+
+def test_a_mean_over_small_classes_spans_its_leave_one_out_correction():
+    truth, pred = zipf_classes(6000)
+    cells, counts = np.unique(np.column_stack([truth, pred]), axis=0, return_counts=True)
+
+    def macro_f1(weights):
+        left = weights > 0
+        return sk.f1_score(*cells[left].T, sample_weight=weights[left], average="macro")
+
+    whole = macro_f1(counts)
+    bias = sum(
+        n * (macro_f1(counts - (np.arange(len(counts)) == at)) - whole)
+        for at, n in enumerate(counts)
+    )
+    sample = LabelSample(Cells(Task(200), *cells.T, Amounts.unweighted(counts * 1.0)))
+    assert sample.bias(METRICS["macro_f1"].formula.average) == pytest.approx(bias, rel=0.01)
+    estimate = reportgen.evaluate(truth, pred).metrics["macro_f1"]
+    assert (estimate.low + estimate.high) / 2 == pytest.approx(whole - bias / 2, abs=0.002)
+
+
+@pytest.mark.parametrize(("n", "weighted"), [(800, False), (800, True), (200_000, False)])
+def test_calibration_in_the_large_and_its_slope_agree_with_a_logistic_regression(n, weighted):
+    truth, score = binary_scores(n)
+    log_odds = 1.4 * special.logit(score) - 0.5
+    weight = np.random.default_rng(1).integers(1, 4, n) if weighted else np.ones(n)
+    stated = special.expit(log_odds)
+    found = reportgen.evaluate(truth, stated, weight=weight if weighted else None).metrics
+    assert found["observed_expected"].value == pytest.approx(weight @ truth / (weight @ stated))
+    fits = {
+        "calibration_intercept": {"exog": np.ones(n), "offset": log_odds},
+        "calibration_slope": {"exog": sm.add_constant(log_odds)},
+    }
+    for key, terms in fits.items():
+        model = sm.GLM(truth, family=sm.families.Binomial(), var_weights=weight, **terms)
+        robust = model.fit(cov_type="HC0")
+        assert found[key].value == pytest.approx(robust.params[-1], abs=1e-5)
+        error = max(robust.bse[-1], model.fit().bse[-1])
+        assert standard_error(found[key]) == pytest.approx(error, rel=0.06 if weighted else 1e-3)
+
+
+def test_the_slope_of_scores_that_separate_the_classes_is_undefined():
+    report = reportgen.evaluate([0, 0, 1, 1], [0.0, 0.3, 0.6, 1.0])
+    assert report.metrics["calibration_slope"].reason == "no-overlap"
+    assert "undefined, since the scores of the two classes do not overlap" in words(
+        report.to_html()
+    )

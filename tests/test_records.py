@@ -43,6 +43,10 @@ def without_additions(record):
     older = {key: value for key, value in record.items() if key not in ("kind", "primary")}
     if "models" in record:
         older["models"] = {name: without_additions(one) for name, one in record["models"].items()}
+        for pair in older["pairs"]:
+            del pair["verdict"], pair["rests_on"]
+            for change in (*pair["worse_classes"], *pair["worse_slices"]):
+                del change["metric"], change["label"]
     return older | {"format": 1}
 
 

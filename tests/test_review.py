@@ -9,7 +9,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
-from support import DOGS, ROOT, binary_scores, codes, counted, record_of, refusal, words, write
+from support import (
+    DOGS,
+    ROOT,
+    SAMPLES,
+    binary_scores,
+    codes,
+    counted,
+    record_of,
+    refusal,
+    words,
+    write,
+)
 
 import reportgen
 
@@ -55,6 +66,27 @@ RAISES = {
             }
         ),
         "false negative rate is 50.0%, against 10.0%",
+    ),
+    "case-mix": (
+        lambda: counted(
+            {
+                (0, 0, "n"): 900,
+                (1, 0, "n"): 40,
+                (1, 1, "n"): 60,
+                (0, 0, "s"): 100,
+                (1, 0, "s"): 360,
+                (1, 1, "s"): 540,
+            }
+        ),
+        "accuracy is 64.0%, against 96.0%",
+    ),
+    "overstates-risk": (
+        lambda: reportgen.evaluate(TRUTH, SCORE**0.4),
+        "overstates the risk of “1”",
+    ),
+    "understates-risk": (
+        lambda: reportgen.evaluate(TRUTH, SCORE / 3),
+        "It expects 13.5% of the samples",
     ),
     "over-confident": (lambda: sharpened(4), "surer than it should be"),
     "under-confident": (lambda: sharpened(0.3), "less sure than it could be"),
@@ -103,6 +135,59 @@ def test_a_useful_model_on_a_rare_class_is_not_called_useless():
     assert "not-above-baseline" not in codes(RAISES["accuracy-misleads"][0]())
 
 
+def test_even_classes_that_are_merely_few_do_not_make_accuracy_mislead():
+    for right in range(3, 8):
+        cells = {(a, a): right for a in "abc"} | {
+            ("a", "b"): 9 - right,
+            ("b", "c"): 10 - right,
+            ("c", "a"): 8 - right,
+        }
+        assert "accuracy-misleads" not in codes(counted(cells))
+
+
+def test_an_accuracy_far_below_the_constant_is_said_to_be_below():
+    said = words(counted({(1, 1): 28, (1, 0): 4, (0, 0): 642, (0, 1): 326}).to_html())
+    assert "At 67.0% it is below the 96.8% of a constant answer" in said
+
+
+def test_of_two_classes_one_is_weak_only_if_most_of_it_is_missed():
+    assert "weak-class" not in codes(counted({(1, 1): 140, (1, 0): 60, (0, 0): 950, (0, 1): 50}))
+    assert "weak-class" in codes(counted({(1, 1): 60, (1, 0): 140, (0, 0): 950, (0, 1): 50}))
+
+
+def test_a_much_cheaper_cut_is_mentioned_even_if_it_rests_on_few_samples():
+    report = reportgen.evaluate(
+        SAMPLES / "cancer_logistic.csv", positive="malignant", cost="fp=1,fn=10"
+    )
+    cuts = {cut.purpose: cut.cost for cut in report.record.scores.cuts}
+    assert cuts["cheapest"] < 0.5 * cuts["current"]
+    assert f"would cost {cuts['cheapest']:.0f}, against {cuts['current']:.0f} now" in words(
+        report.to_html()
+    )
+    assert "could be luck" in words(report.to_html())
+
+
+def test_a_requirement_shows_its_interval_and_says_if_only_the_estimate_meets_it():
+    sure, doubtful = (counted(GOOD, require=f"recall >= {bar}") for bar in (0.8, 0.88))
+    assert "0.9 (0.8506 to 0.9343)." in words(sure.to_html())
+    assert "whole interval" not in words(sure.to_html())
+    assert doubtful.passed
+    assert "It is met by the estimate, but not by its whole interval." in words(doubtful.to_html())
+    assert "The estimate meets the bar, but the whole interval does not." in repr(doubtful)
+
+
+def test_a_bar_for_every_class_names_the_worst():
+    cells = THREE | {("b", "a"): 95, ("c", "stray"): 1}
+    failed, met = counted(
+        cells, require=["recall >= 0.7 in every class", "f1 >= 0.7 for each class"]
+    ).gates
+    assert (failed.passed, failed.label, failed.classes_failed) == (False, "b", 1)
+    assert failed.observed == pytest.approx(2 / 3)
+    assert met.passed
+    assert not counted(THREE, labels="a,b,c,d", require="recall >= 0 in every class").passed
+    assert "'recall'" in refusal(counted, THREE, require="accuracy >= 0.5 in every class")
+
+
 def test_a_certain_but_tiny_gap_is_no_finding():
     sites = {"a": 100_000, "b": 110_000}
     cells = {
@@ -129,12 +214,10 @@ def test_a_slice_equals_a_report_on_its_rows_alone(seed, classes, weighted):
     for one in reportgen.evaluate(columns | {"site": site}, slices="site", **options).record.slices:
         own = {name: values[site == int(one.value)] for name, values in columns.items()}
         alone = reportgen.evaluate(own, **options).record
-        assert (one.n, one.matrix, one.metrics, one.per_class) == (
-            alone.n,
-            alone.matrix,
-            alone.metrics,
-            alone.per_class,
-        )
+        assert (one.n, one.matrix, one.per_class) == (alone.n, alone.matrix, alone.per_class)
+        for key, estimate in alone.metrics.items():
+            if not key.startswith("macro_"):  # which cover only a slice's true classes
+                assert one.metrics[key] == estimate
 
 
 def test_bands_intersections_and_blanks():

@@ -50,6 +50,17 @@ def test_the_figures_equal_the_local_ones(spark):
     pd.testing.assert_frame_equal(there.slices, here.slices)
 
 
+@pytest.mark.parametrize("patients", [30, 900])
+def test_groups_that_span_partitions_give_the_local_intervals(spark, patients):
+    truth, score = binary_scores(patients)
+    local = pd.DataFrame({"patient": range(patients), "truth": truth, "score": score})
+    local = pd.concat([local, local.assign(score=score**1.2), local[:20]])
+    here, there = map(reportgen.evaluate, (local, spark.createDataFrame(local).repartition(5)))
+    assert there.record.groups == here.record.groups
+    assert there.record.groups.count == patients
+    assert there.flat_metrics() == pytest.approx(here.flat_metrics())
+
+
 def test_a_fault_in_a_partition_is_one_message(spark):
     frame = spark.createDataFrame([("a", "a", 1.0), ("b", "a", -1.0)], ["truth", "pred", "w"])
     assert "'-1.0' in the column 'w'" in refusal(reportgen.evaluate, frame, weight="w")

@@ -41,18 +41,22 @@ def by_delong(design: Design, area: ClassArea) -> Linearized:
     value, variance, ranking = area.value, area.variance, area.ranking
     effect = float(design.effect(variance, area.jackknife))
     positives, negatives = _sizes(design, ranking)
+    unseen = ((area.heaviness - 1) * min(math.sqrt(1 - value), 0.25) / positives) ** 2
     mistake = 0.25 / min(positives / area.heaviness, negatives)
     positives, negatives = max(positives / effect / area.heaviness, 1), max(negatives / effect, 1)
     fewer = min(positives, negatives)
     misranked = fewer * min(value, 1 - value)
     if fewer >= _FEW_FOR_DELONG and misranked >= _MISRANKED_FOR_DELONG and variance > 0:
-        method, ends = "delong", intervals.logit_interval(value, variance * effect, design.z)
+        method, ends = (
+            "delong",
+            intervals.logit_interval(value, variance * effect + unseen, design.z),
+        )
     else:
         method, ends = "newcombe", intervals.newcombe_auc(value, positives, negatives, design.z)
     pairs = ranking.positives.total * ranking.negatives.total
     se = math.sqrt(max(variance, float(area.jackknife.variance) if area.jackknife else 0))
     estimate = Estimate(value, *ends, method, part=value * pairs, whole=pairs, se=se)
-    return Linearized(estimate, variance, area.jackknife, mistake=mistake)
+    return Linearized(estimate, variance, area.jackknife, mistake=mistake, unseen=unseen)
 
 
 def by_influence(design: Design, area: ClassArea) -> Linearized:

@@ -21,6 +21,7 @@ from reportgen.metrics.overall import MAJORITY_BASELINE
 from reportgen.tally.amounts import Amounts
 
 Differences = dict[str, PairedDifference | None]  # None where either model's value is undefined
+_FOR_A_LONG_TAIL = 2  # set by benchmarks/interval_coverage.py
 
 
 class LabelDifferences:
@@ -123,6 +124,10 @@ class LabelDifferences:
         if largest == 0:  # one grade alone has no distances
             return PairedDifference(value, value, value, 1.0, "resampling-tango")
         variance, effect = float(changes.var(ddof=1)), 1.0
+        if formula.average and old.has_a_long_tail:
+            # Much of the bias cancels, but resamples cannot show the classes that were missed.
+            bias = new.bias(formula.average) - old.bias(formula.average)
+            variance = _FOR_A_LONG_TAIL * variance + bias**2
         if old.grouping:
             by_group = (new.changes(formula) - old.changes(formula))[:, at]
             effect = float(self.design.effect(variance, old.jackknife(by_group)))

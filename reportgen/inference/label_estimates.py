@@ -9,7 +9,6 @@ from reportgen.arrays import Array, ratio
 from reportgen.inference import intervals
 from reportgen.inference.design import Design
 from reportgen.inference.label_sample import LabelSample
-from reportgen.inference.long_tails import corrected_mean
 from reportgen.inference.resampling import resampled
 from reportgen.metrics.catalogue import with_formula
 from reportgen.metrics.margins import Margins
@@ -43,7 +42,10 @@ class LabelEstimates:
         return [metric for metric in with_formula(OfCounts) if metric.applies(self.task)]
 
     def _overall(self, metric: Metric[OfCounts]) -> Estimate:
-        return self._estimates(metric)[0 if metric.scope == "whole" else self.task.pair[0]]
+        estimate = self._estimates(metric)[0 if metric.scope == "whole" else self.task.pair[0]]
+        if metric.formula.average and self.sample.has_a_long_tail:
+            return replace(estimate, low=None, high=None, method=None, reason="long-tail")
+        return estimate
 
     def _estimates(self, metric: Metric[OfCounts]) -> list[Estimate]:
         """One estimate, or one for each class."""
@@ -112,7 +114,7 @@ class LabelEstimates:
             # Averages over small classes are biased; and a larger sample would define the terms
             # that count as 0 here.
             defined = float(ratio(*average.without_zeros(self.margins), value))
-            centres += [corrected_mean(average, self.margins), defined]
+            centres += [value - self.sample.bias(average), defined]
         elif metric is KAPPA and np.count_nonzero(self.margins.tp) < 2:
             # With one class found at most, kappa is stuck near 0 whatever the model is worth.
             centres += [mean]

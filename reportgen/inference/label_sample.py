@@ -7,12 +7,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from reportgen.arrays import Array
+from reportgen.inference import long_tails
 from reportgen.inference.jackknife import Jackknife, without_dust
 from reportgen.inference.share import ByGroup, Share
 from reportgen.inference.unseen import Unseen, unseen_outcomes
 from reportgen.metrics.cells import Cells
 from reportgen.metrics.margins import LeftOutMargins, Margins
-from reportgen.metrics.metric import Fraction, OfCounts
+from reportgen.metrics.metric import Average, Fraction, OfCounts
 
 
 class LabelSample:
@@ -39,6 +40,14 @@ class LabelSample:
             for sums, rest in zip((part, whole), fraction(self._left_out), strict=True)
         )
         return replace(share, by_group=ByGroup(own_part, own_whole, self.grouping.usual_samples))
+
+    @cached_property
+    def has_a_long_tail(self) -> bool:
+        return long_tails.has_a_long_tail(self.margins)
+
+    def bias(self, average: Average) -> float:
+        squares = self._for_weights[0] if self._for_weights else self.margins
+        return long_tails.bias_of_mean(average, self.margins, squares)
 
     def changes(self, formula: OfCounts) -> Array:
         """How a metric moves without each group: in one column, or one for each class."""

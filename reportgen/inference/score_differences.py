@@ -56,7 +56,7 @@ def _of_influences(
             min(telling, float(jackknife.telling)),
         )
     is_delong = key == "roc_auc" and scores.task.kind == "binary"
-    variance += 0 if is_delong else old.mistake**2 / 4
+    variance += old.unseen if is_delong else old.mistake**2 / 4
     least, most = METRICS[key].bounds(scores.task)
     if telling >= _ENOUGH_TO_BE_NORMAL:
         return normal(

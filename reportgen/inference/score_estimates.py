@@ -190,7 +190,9 @@ class ScoreEstimates:
             rows = Risks(
                 (values + scores.offset).clip(0, 1), happened, Amounts.unweighted(scores.weight)
             )
-            jackknife = jackknife_of(scores, fit.influence(rows))
+            jackknife = jackknife_of(
+                scores, fit.influence(rows), leverage=fit.leverage(rows) if fit.leverage else 1.0
+            )
         effect = float(design.effect(variance, jackknife))
         if fit.whole is None:
             half = design.z * math.sqrt(variance * effect)

@@ -74,7 +74,8 @@ class Share(Struct, frozen=True):
     @property
     def units(self) -> tuple[Array, Array]:
         """The weight of one effective sample inside the part, and of one outside it."""
-        usual = ratio(self.whole_squares, self.whole, 1.0)
+        usual = ratio(self.whole_squares, self.whole, 0.0)
+        usual = np.where(usual > 0, usual, 1.0)  # very light weights may be lost to rounding
         unseen = self.unseen.sums if self.unseen else (usual, 2 * usual, usual**2, 2 * usual**2)
         part, whole, part_squares, whole_squares = (
             seen + imagined for seen, imagined in zip(self.sums, unseen, strict=True)

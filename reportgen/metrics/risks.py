@@ -31,7 +31,8 @@ class Risks(Struct, frozen=True, dict=True):
 
 class Fit(Struct, frozen=True):
     """`influence` is how far a unit of weight at each point moves the value. `model_variance` is
-    what the value's variance would be if the fitted probabilities were the true ones.
+    what the value's variance would be if the fitted probabilities were the true ones. `leverage` is
+    how much a unit of weight at each point helps to pin the value down, if that varies.
     """
 
     value: float
@@ -39,6 +40,7 @@ class Fit(Struct, frozen=True):
     model_variance: float
     part: float | None = None
     whole: float | None = None
+    leverage: Callable[[Risks], Array] | None = None
 
 
 def risks_of(ranking: Ranking, offset: float) -> Risks:
@@ -114,8 +116,13 @@ def _logistic(risks: Risks, terms: Callable[[Risks], tuple[Array, Array | float]
         own, own_offset = terms(points)
         return np.asarray(last @ own * (points.happened - _expit(coefficients @ own + own_offset)))
 
-    variance = float(risks.amounts.squares @ (noise * (last @ predictors) ** 2))
-    return Fit(float(coefficients[-1]), influence, variance)
+    def leverage(points: Risks) -> Array:
+        own, own_offset = terms(points)
+        chance = _expit(coefficients @ own + own_offset)
+        return np.asarray(chance * (1 - chance) * (last @ own) ** 2)
+
+    variance = float(risks.amounts.squares @ leverage(risks))
+    return Fit(float(coefficients[-1]), influence, variance, leverage=leverage)
 
 
 def _expit(log_odds: Array) -> Array:

@@ -50,6 +50,7 @@ def environment(folder: Path | None) -> jinja2.Environment:
         jinja.bytecode_cache = _OptionalCache(pattern="reportgen-%s.cache")
     jinja.filters |= {
         "number": numbers.count,
+        "rough_number": numbers.rough_count,
         "decimal": numbers.decimal,
         "percent": numbers.percent,
         "plain_percent": numbers.plain_percent,

@@ -17,6 +17,11 @@ def count(value: float) -> str:
     return (f"{value:.4g}" if abs(value) >= 1e-4 else f"{value:.1e}").replace("-", MINUS)
 
 
+def rough_count(value: float) -> str:
+    """With no decimals once it has three digits."""
+    return count(round(value) if abs(value) >= 100 else float(f"{value:.3g}"))
+
+
 def compact(value: float) -> str:
     """1,234,567 as 1.2M, where there is no room for more."""
     thousands = min(int(math.log10(max(abs(value), 1) / 0.9995) // 3), 4)

@@ -28,7 +28,7 @@ def better_threshold(evidence: Evidence) -> Iterator[Finding]:
     cuts = {cut.purpose: cut for cut in scores.cuts}
     if evidence.cost:
         yield from _cheaper_cut(cuts["cheapest"], cuts["current"], evidence.cost, whole)
-    elif _has_better_f1(cuts["best-f1"], cuts["current"], whole):
+    elif not whole.cut_is_assumed and _has_better_f1(cuts["best-f1"], cuts["current"], whole):
         yield Finding("better-threshold", "check", {"purpose": "best-f1"})
 
 

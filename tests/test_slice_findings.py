@@ -1,0 +1,113 @@
+"""Slices are judged within each class, and on their ranking and calibration."""
+
+import numpy as np
+import pytest
+from scipy import special
+from support import codes, counted, words
+
+import reportgen
+
+
+def site(name, positives, negatives, recall, specificity):
+    found, cleared = round(positives * recall), round(negatives * specificity)
+    counts = {
+        (1, 1): found,
+        (1, 0): positives - found,
+        (0, 0): cleared,
+        (0, 1): negatives - cleared,
+    }
+    return {(*cell, name): n for cell, n in counts.items()}
+
+
+def gaps(report):
+    return [finding.values for finding in report.findings if finding.code == "slice-gap"]
+
+
+def test_more_positives_is_a_mix_of_classes_and_no_gap():
+    report = counted(
+        site("screening", 200, 3800, 0.6, 0.95) | site("referral", 700, 1300, 0.6, 0.95)
+    )
+    assert [(finding.code, finding.severity) for finding in report.findings] == [
+        ("case-mix", "note")
+    ]
+    assert "accuracy is 82.8%, against 93.3% on the rest" in words(report.to_html())
+
+
+def test_a_gap_is_found_even_where_the_mix_hides_it_from_accuracy():
+    report = counted(site("a", 1000, 1000, 0.8, 0.95) | site("b", 200, 3800, 0.5, 0.95))
+    accuracies = report.slices.set_index("value").accuracy
+    assert accuracies["b"] > accuracies["a"]
+    assert [(gap["value"], gap["metric"], gap["rest"]) for gap in gaps(report)] == [
+        ("b", "fnr", pytest.approx(0.2))
+    ]
+
+
+def test_more_misses_and_fewer_false_alarms_names_both_groups():
+    report = counted(site("north", 500, 500, 0.6, 0.95) | site("south", 500, 500, 0.9, 0.8))
+    said = words(report.to_html())
+    assert (
+        "It misses more where group0 = north, and raises more false alarms where "
+        "group0 = south" in said
+    )
+    assert "The false positive rate is 5.0%, against 20.0%" in said
+    assert "worse" not in said.partition("Where the predictions went")[0]
+
+
+def test_many_classes_are_compared_at_the_slices_own_mix():
+    def cells(place, hard, errors):
+        sizes = {label: hard if label < 15 else 100 - hard for label in range(30)}
+        wrong = {label: round(n * (errors + 0.3 * (label < 15))) for label, n in sizes.items()}
+        return {(label, label, place): n - wrong[label] for label, n in sizes.items()} | {
+            (label, (label + 1) % 30, place): n for label, n in wrong.items()
+        }
+
+    assert "case-mix" in codes(counted(cells("a", 80, 0.1) | cells("b", 20, 0.1)))
+    assert not gaps(counted(cells("a", 80, 0.1) | cells("b", 20, 0.1)))
+    report = counted(cells("a", 80, 0.1) | cells("b", 20, 0.25))
+    assert [gap["value"] for gap in gaps(report)] == ["b"]
+    assert "accuracy is 69.0%. With the same mix of classes it would be 84.0%" in words(
+        report.to_html()
+    )
+
+
+def test_one_class_that_fails_in_one_slice_is_named():
+    cells = {(name, name, place): 200 for name in ("cat", "dog", "fox") for place in "xy"}
+    report = counted(cells | {("fox", "fox", "y"): 10, ("fox", "dog", "y"): 10})
+    assert "the recall of fox is 50.0%, against 100% where group0 = x" in words(report.to_html())
+
+
+def risks(n, spread, off_by=1.0, seed=0):
+    """Synthetic outcomes of a rare event, and stated risks that are `off_by` times the true ones."""
+    random = np.random.default_rng(seed)
+    true = special.expit(-3 + spread * random.normal(size=n))
+    return (random.random(n) < true) * 1, np.minimum(true * off_by, 0.999)
+
+
+def in_sites(*parts):
+    truth, score = map(np.concatenate, zip(*parts, strict=True))
+    names = np.repeat(list("abc"), [len(part[0]) for part in parts])
+    return reportgen.evaluate(truth, score, slices={"site": names})
+
+
+def test_a_slice_that_ranks_worse_is_found_though_no_score_reaches_the_cut():
+    report = in_sites(risks(4000, 1.3), risks(4000, 1.3, seed=1), risks(4000, 0.5, seed=2))
+    assert [(gap["value"], gap["metric"]) for gap in gaps(report)] == [("c", "roc_auc")]
+    assert "The scores rank worse where site = c" in words(report.to_html())
+
+
+@pytest.mark.parametrize(("off_by", "said"), [(1 / 3, "understates"), (2, "overstates")])
+def test_only_the_slice_whose_risks_are_off_is_blamed(off_by, said):
+    report = in_sites(risks(4000, 1), risks(4000, 1, seed=1), risks(4000, 1, off_by, seed=2))
+    assert [(gap["worse"], gap["metric"]) for gap in gaps(report)] == [(["c"], "observed_expected")]
+    assert f"It {said} the risk of “1” where site = c" in words(report.to_html())
+
+
+def test_a_slice_with_higher_risks_that_the_model_knows_of_is_not_blamed():
+    truth, score = risks(20_000, 1.2)
+    frail = np.random.default_rng(1).random(20_000) < special.expit(special.logit(score) / 2 + 1)
+    assert not gaps(reportgen.evaluate(truth, score, slices={"frail": frail}))
+
+
+def test_a_slices_averages_cover_its_true_classes():
+    cells = {("a", "a", "x"): 99, ("a", "c", "x"): 1, ("b", "b", "x"): 100, ("c", "c", "y"): 50}
+    assert counted(cells).record.slices[0].metrics["macro_recall"].value == pytest.approx(0.995)
