@@ -1,4 +1,4 @@
-"""How often `slice-gap` is raised on synthetic data: with equal slices, and with one that is not."""
+"""How often `slice-gap` is raised on synthetic data, with and without a real gap."""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from synthetic import FOLDER, file_of, labelled, probabilities, scored, tagged
+from synthetic import FOLDER, file_of, grouped, labelled, probabilities, scored, tagged
 from timing import REPORTGEN, side_by_side
 
 
@@ -59,6 +59,7 @@ CASES = [
         lambda n: build(file_of(labelled, 50 * n, classes=n), output="a.pdf"),
     ),
     ("scores, rows", 10**6, lambda n: build(file_of(scored, n))),
+    ("scores in 100,000 groups, rows", 10**6, lambda n: build(file_of(grouped, n, groups=100_000))),
     (
         "weighted scores, rows",
         10**5,

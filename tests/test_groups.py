@@ -232,7 +232,7 @@ def test_tokens_are_grouped_by_their_sequence():
 
 
 def test_a_hash_depends_on_the_text_alone():
-    texts = ["", "a", "ab", "ba", "é" * 300]
+    texts = ["", "a", "ab", "ba", "patient 1", "patient 2", "é" * 300, "é" * 299 + "è"]
     together = hashes(strings(texts))
     assert len(set(together.tolist())) == len(texts)
     assert [hashes(strings([text]))[0] for text in texts] == together.tolist()

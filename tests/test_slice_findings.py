@@ -77,7 +77,7 @@ def test_one_class_that_fails_in_one_slice_is_named():
 
 
 def risks(n, spread, off_by=1.0, seed=0):
-    """Synthetic outcomes of a rare event, and stated risks that are `off_by` times the true ones."""
+    """Synthetic outcomes of a rare event, and risks that are `off_by` times the true ones."""
     random = np.random.default_rng(seed)
     true = special.expit(-3 + spread * random.normal(size=n))
     return (random.random(n) < true) * 1, np.minimum(true * off_by, 0.999)

@@ -46,8 +46,12 @@ class LabelSample:
         return long_tails.has_a_long_tail(self.margins)
 
     def bias(self, average: Average) -> float:
+        return self._without_one_sample.bias(average)
+
+    @cached_property
+    def _without_one_sample(self) -> long_tails.WithoutOneSample:
         squares = self._for_weights[0] if self._for_weights else self.margins
-        return long_tails.bias_of_mean(average, self.margins, squares)
+        return long_tails.WithoutOneSample(self.margins, squares)
 
     def changes(self, formula: OfCounts) -> Array:
         """How a metric moves without each group: in one column, or one for each class."""

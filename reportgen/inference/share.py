@@ -74,6 +74,8 @@ class Share(Struct, frozen=True):
     @property
     def units(self) -> tuple[Array, Array]:
         """The weight of one effective sample inside the part, and of one outside it."""
+        if self.part is self.part_squares and self.whole is self.whole_squares:  # with no weights
+            return np.ones(()), np.ones(())
         usual = ratio(self.whole_squares, self.whole, 0.0)
         usual = np.where(usual > 0, usual, 1.0)  # very light weights may be lost to rounding
         unseen = self.unseen.sums if self.unseen else (usual, 2 * usual, usual**2, 2 * usual**2)

@@ -10,7 +10,7 @@ from reportgen.arrays import Array
 from reportgen.metrics.margins import Outcomes
 from reportgen.tally.amounts import Amounts
 
-_WORTH_TWO_CORES = 200_000
+_WORTH_TWO_CORES, _MANY_CUTS = 200_000, 10_000
 
 
 class Side:
@@ -151,7 +151,10 @@ class Ranking:
 
     def place(self, scores: Array, is_positive: Array) -> Array:
         """Where each row's influence stands among the parts of an Influence, end to end."""
-        place, cuts = np.searchsorted(self.cuts, scores), len(self.cuts)
+        place, cuts = np.empty(len(scores), np.intp), len(self.cuts)
+        # Among many cuts, searching in order stays in the processor's cache.
+        order = np.argsort(scores) if cuts > _MANY_CUTS else slice(None)
+        place[order] = np.searchsorted(self.cuts, scores[order])
         rows = np.flatnonzero(self.cuts.take(place, mode="clip") == scores)
         if_tied = cuts + np.searchsorted(self._at_cuts.shared, place[rows])
         place[rows] = cuts + 1 + np.where(is_positive[rows], place[rows], if_tied)

@@ -3,19 +3,19 @@
 from collections.abc import Callable, Iterable
 
 import numpy as np
+from msgspec.structs import replace
 
 from reportgen.record.conventions import SMALL_FILE
 from reportgen.tally.amounts import Amounts
-from reportgen.tally.columns import Coded, Columns
+from reportgen.tally.columns import Columns
 from reportgen.tally.counts import (
     EXACT_SCORES,
     Counts,
     merge,
     sum_by_text,
-    with_few_groups,
     worth_keeping,
 )
-from reportgen.tally.groups import FOLDS, ROSTER_ENTRIES, Roster, with_lone_rows
+from reportgen.tally.groups import ROSTER_ENTRIES, Roster, in_cells
 from reportgen.tally.roles import CELL, COUNT, GROUP, ROW, WEIGHT
 
 _CELLS_BETWEEN_MERGES = 100_000
@@ -24,11 +24,10 @@ _CELLS_BETWEEN_MERGES = 100_000
 def tally(batch: Columns, cuts: tuple[float, ...] = ()) -> Counts:
     amounts, scores = _amounts(batch), batch.scores()
     texts, groups = batch.texts_of("truth", "pred", "slice"), batch.texts.get(GROUP)
+    is_folded = False
     if groups:
-        # Only the groups that occur count towards folding, and each of them once.
-        texts[GROUP] = Coded.concat([with_lone_rows(groups).trimmed()])
-    rows, is_folded = with_few_groups(Columns(texts, {}, amounts), FOLDS)
-    cell, cells = sum_by_text(rows)
+        texts[GROUP], is_folded = in_cells(groups)
+    cell, cells = sum_by_text(Columns(texts, {}, amounts))
     numbers = {CELL: cell.astype(np.min_scalar_type(len(cells))), **scores}
     scored = Columns({}, numbers, amounts) if scores else Columns()
     candidates = Columns(batch.texts_of("show", "image"), numbers)
@@ -48,13 +47,15 @@ def add_up(parts: Iterable[Counts], check: Callable[[Counts], None]) -> Counts |
     waiting: list[Counts] = []
     cells = scores = listed = 0
     for part in parts:
+        if total and total[0].roster and part.roster:
+            part = replace(part, roster=part.roster.sampled(total[0].roster.halvings))
         waiting.append(part)
         cells += len(part.cells) + len(part.kept)
         scores += len(part.scored) if part.can_bin else 0
         listed += len(part.roster or ())
         many_cells = cells > max(_CELLS_BETWEEN_MERGES, *(len(counts.cells) for counts in total), 0)
         many_scores = scores > (EXACT_SCORES // 4 if total and total[0].binned else EXACT_SCORES)
-        if many_cells or many_scores or listed > ROSTER_ENTRIES:
+        if many_cells or many_scores or listed > 4 * ROSTER_ENTRIES:
             total, waiting, cells, listed = [merge(total + waiting)], [], 0, 0
             scores = 0 if total[0].binned else scores
             check(total[0])

@@ -52,7 +52,7 @@ class Counts(Struct, frozen=True):
 def merge(parts: Sequence[Counts]) -> Counts:
     cuts, scores = parts[0].cuts, sum(len(part.scored) for part in parts)
     binned = any(part.binned for part in parts) or (parts[0].can_bin and scores > EXACT_SCORES)
-    stacked, is_folded = with_few_groups(
+    stacked, is_folded = _with_few_groups(
         Columns.concat([part.cells for part in parts]),
         FOLDS_IF_BINNED if binned else FOLDS,
         is_folded=any(part.is_folded for part in parts),
@@ -81,7 +81,7 @@ def merge(parts: Sequence[Counts]) -> Counts:
     )
 
 
-def with_few_groups(table: Columns, most: int, is_folded: bool = False) -> tuple[Columns, bool]:
+def _with_few_groups(table: Columns, most: int, is_folded: bool) -> tuple[Columns, bool]:
     """Folded, if there are too many groups or some are folded already; and whether it is."""
     groups = table.texts.get(GROUP)
     if groups is None or not (is_folded or len(groups.spellings) > most):

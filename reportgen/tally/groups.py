@@ -15,10 +15,11 @@ NO_GROUP = 0  # the hash of a blank, whose row is related to no other
 # The second divides the first, so that folds can be folded again. Binned scores need few folds,
 # since each fold has bins of its own.
 FOLDS, FOLDS_IF_BINNED = 500, 20
-ROSTER_ENTRIES = 2_000_000
+ROSTER_ENTRIES = 500_000
+_FIRST_ROWS = 5000
 
 
-def with_lone_rows(groups: Coded) -> Coded:
+def _with_lone_rows(groups: Coded) -> Coded:
     """With a group of its own for each row that has a blank."""
     keys = to_numpy(groups.spellings)
     if not (keys == NO_GROUP).any():
@@ -26,6 +27,17 @@ def with_lone_rows(groups: Coded) -> Coded:
     lone, codes = np.flatnonzero(keys[groups.codes] == NO_GROUP), groups.codes.astype(np.intp)
     codes[lone] = len(keys) + np.arange(len(lone))
     return Coded(codes, to_arrow(np.concatenate([keys, mixed(lone)])))
+
+
+def in_cells(groups: Coded) -> tuple[Coded, bool]:
+    """What a batch's rows are counted under, and whether that is folds."""
+    groups = _with_lone_rows(groups)
+    # Most often the first rows settle it.
+    for rows in (slice(_FIRST_ROWS), slice(None)):
+        distinct = Coded.concat([groups.take(rows).trimmed()])
+        if len(distinct.spellings) > FOLDS:
+            return folded(groups, FOLDS), True
+    return distinct, False
 
 
 def folded(groups: Coded, folds: int) -> Coded:
@@ -62,14 +74,17 @@ class Roster(Struct, frozen=True):
     @staticmethod
     def merged(parts: Sequence["Roster"]) -> "Roster":
         halvings = max(part.halvings for part in parts)
-        columns = zip(*(part._sampled(halvings)._columns for part in parts), strict=True)
+        columns = zip(*(part.sampled(halvings)._columns for part in parts), strict=True)
         cell, key, rows = map(np.concatenate, columns)
-        roster = Roster(cell, key, rows, halvings)
-        if len(roster) > ROSTER_ENTRIES:
-            roster = roster._summed()
-        while len(roster) > ROSTER_ENTRIES:
-            roster = roster._sampled(roster.halvings + 1)
-        return roster
+        samples = [Roster(cell, key, rows, halvings)]
+        # The rows of one huge group may be in every sample, so halving has an end.
+        while len(samples[-1]) > ROSTER_ENTRIES and samples[-1].halvings < halvings + 20:
+            samples.append(samples[-1].sampled(samples[-1].halvings + 1))
+        # Summing is slow, so the largest sample that then fits is sought from the smallest up.
+        fitting = samples.pop()
+        while samples and len(summed := samples.pop()._summed()) <= ROSTER_ENTRIES:
+            fitting = summed
+        return fitting
 
     def renumbered(self, new_cell: Array) -> "Roster":
         return replace(self, cell=new_cell[self.cell])
@@ -91,8 +106,8 @@ class Roster(Struct, frozen=True):
     def _columns(self) -> tuple[Array, Array, Array]:
         return self.cell, self.key, self.rows
 
-    def _sampled(self, halvings: int) -> "Roster":
-        if halvings == self.halvings:
+    def sampled(self, halvings: int) -> "Roster":
+        if halvings <= self.halvings:
             return self
         kept = np.flatnonzero(self.key < np.uint64(2 ** (64 - halvings)))
         return Roster(self.cell[kept], self.key[kept], self.rows[kept], halvings)
