@@ -26,7 +26,7 @@ from reportgen.inference.label_sample import LabelSample
 from reportgen.inference.score_differences import score_differences
 from reportgen.inference.score_estimates import ScoreEstimates
 
-DESIGN, POPULATION, SEED = Design(level=0.95, seed=0), 1_000_000, 2027
+DESIGN, POPULATION, SEED = Design(level=0.95, seed=0), 1_000_000, 1998
 TASKS = {"binary": 2, "classes": 10, "ordinal": 5, "multilabel": 2}
 MODELS = ("weak", "near-perfect")
 # Each setting, with the numbers of rows or groups that it is drawn at.
@@ -57,8 +57,10 @@ FAMILIES = {
         for classes, zipf, sizes in ((50, 1.2, (250, 1000, 4000)), (200, 1.1, (800, 4000, 12_000)))
     ],
     "two-phase": [
-        (Setting("binary", model, rare=rare, checked=checked), (150, 600, 3000))
-        for model, (rare, checked) in product(("good", "near-perfect"), ((0.08, 0.05), (0.2, 0.12)))
+        (Setting("binary", model, rare=rare, checked=checked), (180, 700, 2500))
+        for model, (rare, checked) in product(
+            ("good", "near-perfect"), ((0.06, 0.05), (0.15, 0.12))
+        )
     ],
     "few-changes": [
         (Setting(task, "good", TASKS[task], rare, changed=changed, second=0.2), (80, 400))

@@ -125,7 +125,15 @@ def test_a_blank_is_related_to_no_other_and_left_out_rows_do_not_count():
     frame = patients(20)
     blanks = frame[:7].assign(patient_id=["", "NA", None, "nan", "", "", "NULL"])
     unjudged = frame[:3].assign(patient_id="someone else", truth=None)
-    assert reportgen.evaluate(pd.concat([frame, blanks, unjudged])).record.groups.count == 27
+    report = reportgen.evaluate(pd.concat([frame, blanks, unjudged]))
+    assert (report.record.groups.count, report.record.groups.blank) == (20, 7)
+    assert "from 20 patients and 7 rows with none" in words(report.to_html())
+
+
+def test_one_stray_error_does_not_rule_out_a_patient_who_fails_wholly():
+    frame = pd.DataFrame({"patient": np.arange(20).repeat(100), "truth": 1, "pred": 1})
+    frame.loc[0, "pred"] = 0
+    assert not reportgen.evaluate(frame, require="accuracy.low >= 0.95").passed
 
 
 @pytest.mark.parametrize("count", [40, 1500])

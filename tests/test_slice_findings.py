@@ -111,3 +111,14 @@ def test_a_slice_with_higher_risks_that_the_model_knows_of_is_not_blamed():
 def test_a_slices_averages_cover_its_true_classes():
     cells = {("a", "a", "x"): 99, ("a", "c", "x"): 1, ("b", "b", "x"): 100, ("c", "c", "y"): 50}
     assert counted(cells).record.slices[0].metrics["macro_recall"].value == pytest.approx(0.995)
+
+
+def test_slices_that_share_no_class_are_not_said_to_be_explained():
+    said = words(counted(site("a", 100, 0, 0.4, 0) | site("b", 0, 400, 0, 0.95)).to_html())
+    assert "cannot tell whether the slice or its classes are the cause" in said
+    assert "explains" not in said
+
+
+def test_blank_answers_in_a_slice_are_not_called_false_alarms():
+    cells = site("a", 100, 60, 1, 1) | site("b", 100, 100, 1, 1) | {(0, "", "a"): 40}
+    assert "It rules out fewer samples of “0” where group0 = a" in words(counted(cells).to_html())

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import optimize, special, stats
+from sklearn.metrics import roc_auc_score
 from statsmodels.stats.contingency_tables import mcnemar
 from support import binary_scores, codes, counted, refusal, words
 
@@ -258,3 +259,40 @@ def test_with_no_cut_a_slice_is_compared_on_its_ranking():
     (change,) = report.record.pairs[0].worse_slices
     assert (change.value, change.metric, change.clear) == ("1", "roc_auc", True)
     assert "Where site = 1, its ROC AUC clearly falls" in words(report.to_html())
+
+
+def test_with_blank_scores_both_values_are_those_of_the_shared_rows():
+    truth, score = binary_scores(600)
+    partial = np.where(np.abs(score - 0.5) < 0.3, score, np.nan)
+    report = reportgen.compare({"a": partial, "b": score}, truth=truth)
+    shared, scored = difference(report, "roc_auc").shared, ~np.isnan(partial)
+    assert (
+        shared.before == shared.after == pytest.approx(roc_auc_score(truth[scored], score[scored]))
+    )
+    assert f"only the {scored.sum()} of the 600 samples that both models scored" in words(
+        report.to_html()
+    )
+
+
+def test_a_reader_does_not_change_the_verdict_between_two_scores():
+    noise = np.random.default_rng(1).random(3000) / 10
+    report = reportgen.compare(
+        {"old": noise, "new": RISK, "reader": (RISK > 0.04) * 1}, truth=TRUTH
+    )
+    assert [(pair.verdict, pair.rests_on) for pair in report.record.pairs] == [
+        ("better", "primary"),
+        ("unclear", "nothing"),
+    ]
+    assert reportgen.from_record(report.save("a.json")).to_html() == report.to_html()
+
+
+def test_a_primary_figure_of_answers_needs_their_cut():
+    assert "--threshold 0.5" in refusal(reportgen.evaluate, TRUTH, RISK, primary="recall")
+    assert "at an assumed one" in repr(reportgen.evaluate(TRUTH, RISK, require="recall >= 0.5"))
+
+
+def test_blank_answers_do_not_make_a_model_cheaper():
+    report = compared(
+        {("1", "1", "1"): 200, ("0", "0", ""): 200, ("0", "1", ""): 100}, cost="fp=1,fn=1"
+    )
+    assert report.record.pairs[0].verdict == "worse"

@@ -56,12 +56,9 @@ def _of_errors(pair: MeasuredPair, design: Design, by_class: bool) -> Iterator[C
 
 
 def _of_ranking(pair: MeasuredPair) -> Iterator[Change]:
-    if paired := pair.of_scores.get("roc_auc"):
-        before = pair.before.metrics["roc_auc"].value or 0.0
+    if (paired := pair.of_scores.get("roc_auc")) and (scored := paired.scored):
         own_p = 1.0 if paired.p == 1 else paired.p / pair.design.looks
-        yield Change(
-            None, "", pair.before.n, before, before + paired.value, 0, 0, own_p, False, "roc_auc"
-        )
+        yield Change(None, "", scored.n, scored.before, scored.after, 0, 0, own_p, False, "roc_auc")
 
 
 def _in_each_class(pair: MeasuredPair, design: Design, key: str, moves: Moves) -> Iterator[Change]:

@@ -7,7 +7,6 @@ from reportgen.analysis.differences import Challenge
 from reportgen.analysis.evaluation import evaluate_model
 from reportgen.analysis.gates import judge
 from reportgen.analysis.measurement import Model
-from reportgen.analysis.primary import primary_of
 from reportgen.analysis.verdicts import judge_pair, verdict_on
 from reportgen.options.requirements import Requirement
 from reportgen.options.spec import Spec
@@ -28,7 +27,7 @@ def compare_models(
         for model in models
     }
     challenges = [Challenge(baseline, other, len(others)) for other in others]
-    primary = primary_of(dataset, [model.whole for model in models], spec.primary)
+    primary = evaluations[str(baseline.name)].primary
     return Comparison(
         format=FORMAT,
         models=evaluations,
@@ -53,9 +52,17 @@ def _differences(
         for challenge in challenges:
             pair, about = challenge.whole, (baseline, str(challenge.model.name), key)
             if paired := pair.overall.get(key):
-                verdict = verdict_on(pair, key)
+                verdict, scored = verdict_on(pair, key), paired.scored
+                shared = scored if scored and scored.n < pair.before.n else None
                 yield Difference(
-                    *about, paired.value, paired.low, paired.high, paired.p, verdict, paired.method
+                    *about,
+                    paired.value,
+                    paired.low,
+                    paired.high,
+                    paired.p,
+                    verdict,
+                    paired.method,
+                    shared=shared,
                 )
             elif key in pair.overall or key in primary:
                 yield Difference(

@@ -37,7 +37,7 @@ def evaluate_model(
     gates = [judge(requirement, dataset, model) for requirement in requirements]
     baseline, scores = judge_baseline(whole), summarize_scores(whole, spec.cost, dataset.binned)
     slices, kept = list(map(describe_slice, model.slices)), KeptRows(dataset, whole)
-    primary = primary_of(dataset, [whole], spec.primary)
+    primary = primary_of(dataset, whole, spec.primary)
     cost = _cost(whole, spec.cost) if spec.cost else None
     return Evaluation(
         format=FORMAT,

@@ -3,33 +3,33 @@
 from collections.abc import Sequence
 
 from reportgen.analysis.measurement import Measurement
-from reportgen.errors import ReportgenError, listed, quoted
+from reportgen.errors import Advice, ReportgenError, listed, quoted
 from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.metric import OfCounts
 from reportgen.record.types import exact_key
 from reportgen.settle.dataset import Dataset
 
 
-def primary_of(dataset: Dataset, models: Sequence[Measurement], given: Sequence[str]) -> list[str]:
-    """Of one model, or of those in a comparison."""
-    for whole in models:
-        for key in given:
-            _check_given(dataset, whole, key)
-    return list(given) or [_default(models)]
+def primary_of(dataset: Dataset, whole: Measurement, given: Sequence[str]) -> list[str]:
+    """A comparison takes its baseline's, so that adding a model never changes it."""
+    for key in given:
+        _check_given(dataset, whole, key)
+    return list(given) or [_default(whole)]
 
 
 def has_ranking(whole: Measurement) -> bool:
     return "roc_auc" in whole.metrics and whole.metrics["roc_auc"].value is not None
 
 
-def _default(models: Sequence[Measurement]) -> str:
-    first, task = models[0], models[0].task
-    if any(whole.cut_is_assumed for whole in models) and all(map(has_ranking, models)):
+def _default(whole: Measurement) -> str:
+    task, support = whole.task, whole.margins.support
+    if whole.cut_is_assumed and has_ranking(whole):
         return "roc_auc"
-    if task.is_ordinal and (first.margins.support > 0).sum() > 1:
+    if task.is_ordinal and (support > 0).sum() > 1:
         return "quadratic_kappa"
-    if task.kind == "multilabel" and first.margins.support.any():
+    if task.kind == "multilabel" and support.any():
         return "micro_f1"
-    if first.is_uneven:
+    if whole.is_uneven:
         return "balanced_accuracy" if task.kind == "binary" else "macro_f1"
     return exact_key(task.kind)
 
@@ -45,3 +45,11 @@ def _check_given(dataset: Dataset, whole: Measurement, key: str) -> None:
         raise ReportgenError(f"--primary {quoted(key)}: these data have no {key}. {hint}")
     if whole.task.kind == "binary" and METRICS[key].depends_on_the_positive:
         dataset.require_positive(f"--primary {quoted(key)}")
+    if whole.cut_is_assumed and isinstance(METRICS[key].formula, OfCounts):
+        raise ReportgenError(
+            f"--primary {quoted(key)} depends on where the scores are cut, and nothing says where.",
+            Advice(
+                "If they are cut here",
+                {"threshold": whole.observations.readings[whole.model].threshold},
+            ),
+        )

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from reportgen.analysis.differences import MeasuredPair
+from reportgen.analysis.primary import has_ranking
 from reportgen.metrics.catalogue import METRICS
-from reportgen.metrics.metric import OfCounts
 from reportgen.options.spec import Spec
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Grounds, PairVerdict, Verdict
@@ -26,11 +28,11 @@ def verdict_on(pair: MeasuredPair, key: str) -> Verdict:
 
 def judge_pair(pair: MeasuredPair, primary: Sequence[str], spec: Spec) -> Judgement:
     on_primary = Judgement(_together([verdict_on(pair, key) for key in primary]), "primary")
-    rests_on_answers = isinstance(METRICS[primary[0]].formula, OfCounts)
-    if spec.primary or pair.before.task.kind != "binary" or not rests_on_answers:
+    if spec.primary or pair.before.task.kind != "binary":
         return on_primary
     if pair.before.cut_is_assumed or pair.after.cut_is_assumed:
-        return Judgement("unclear", "nothing")
+        is_by_ranking = primary[0] == "roc_auc" and has_ranking(pair.after)
+        return on_primary if is_by_ranking else Judgement("unclear", "nothing")
     if spec.cost and (by_cost := _by_cost(pair, spec.cost)):
         return by_cost
     if _together([verdict_on(pair, key) for key in ("recall", "specificity")]) == "trade-off":
@@ -45,7 +47,10 @@ def _together(verdicts: Collection[Verdict]) -> PairVerdict:
 
 
 def _by_cost(pair: MeasuredPair, prices: dict[str, float]) -> Judgement | None:
-    """None unless the cost clearly differs."""
+    """None unless the cost clearly differs, and every error has a price."""
+    for cells in (pair.before.cells, pair.after.cells):
+        if ((cells.truth == cells.task.negative) & ~np.isin(cells.pred, cells.task.pair)).any():
+            return None
     paired, total = (
         pair.of_labels.cost(prices["fp"], prices["fn"]),
         float(pair.before.margins.total),

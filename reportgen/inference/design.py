@@ -81,6 +81,8 @@ class Design(Struct, frozen=True, dict=True):
         widened, doubt = seen * self._for_few_groups(jackknife), (1 + jackknife.telling) ** -2
         of_copies = np.maximum(np.minimum(largest, jackknife.usual_samples), widened)
         effect = widened ** (1 - doubt) * of_copies**doubt
+        # One stray error does not show that no group ever fails as a whole.
+        effect += (of_copies - effect) * 0.5**jackknife.witnesses
         return np.asarray(np.minimum(effect, np.maximum(largest, seen)))
 
     def variance_between_groups(self, jackknife: Jackknife) -> Array:

@@ -12,13 +12,14 @@ class Jackknife(Struct, frozen=True):
 
     `changes` is how the value moves without each group, and `weights` is each group's part of its
     denominator. `squares` sums the squared weights of the samples there. See Grouping for
-    `usual_samples`.
+    `usual_samples`. For a share, `outcomes` is each group's part of the rarer outcome.
     """
 
     changes: Array
     weights: Array
     squares: Array
     usual_samples: float
+    outcomes: Array | None = None
 
     @property
     def variance(self) -> Array:
@@ -28,18 +29,26 @@ class Jackknife(Struct, frozen=True):
     @property
     def groups(self) -> Array:
         """How many equally large groups would be worth as much."""
-        return ratio(self.weights.sum(axis=0) ** 2, (self.weights**2).sum(axis=0), 0.0)
+        return _effective_count(self.weights)
 
     @property
     def telling(self) -> Array:
         """About how many groups the variance rests on: 0 if none of them moves the value."""
-        scaled = ratio(self.changes, np.abs(self.changes).max(axis=0), 0.0) ** 2
-        return ratio(scaled.sum(axis=0) ** 2, (scaled**2).sum(axis=0), 0.0)
+        return _effective_count(ratio(self.changes, np.abs(self.changes).max(axis=0), 0.0) ** 2)
+
+    @property
+    def witnesses(self) -> Array:
+        """About how many groups show what a group with errors, or with changes, looks like."""
+        return 2 * self.telling if self.outcomes is None else _effective_count(self.outcomes)
 
     @property
     def largest_effect(self) -> Array:
         """How much the variance would grow if each group's samples were copies of one another."""
         return np.maximum(ratio((self.weights**2).sum(axis=0), self.squares, 1.0), 1)
+
+
+def _effective_count(amounts: Array) -> Array:
+    return ratio(amounts.sum(axis=0) ** 2, (amounts**2).sum(axis=0), 0.0)
 
 
 def changes_of_mean(totals: Array, weights: Array) -> Array:

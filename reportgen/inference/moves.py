@@ -72,7 +72,13 @@ class Moves(Struct, frozen=True):
         """Gained, lost and all, as numbers of unrelated and equally weighted samples."""
         changed, whole = self.gained + self.lost, self.every.weight
         unseen = np.maximum(self.unseen_weight, ratio(self.every.squares, whole, 1.0))
-        unit = (changed.squares + unseen**2) / (changed.weight + unseen)
+        # Gains may come from heavy rows and losses from light ones, and either may be unseen.
+        unit = np.maximum(
+            *(
+                (side.squares + unseen**2) / (side.weight + unseen)
+                for side in (self.gained, self.lost)
+            )
+        )
         if self.by_group:
             net = ratio(self.gained.weight - self.lost.weight, whole, 0.0)
             variance = ratio(unit * (changed.weight - whole * net**2), whole**2, 0.0)

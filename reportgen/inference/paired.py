@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from reportgen.inference.design import Design
 from reportgen.inference.significance import two_sided
+from reportgen.record.types import Shared
 
 _HALVINGS = 70
 
@@ -19,6 +20,7 @@ class PairedDifference(Struct, frozen=True):
     high: float
     p: float
     method: str
+    scored: Shared | None = None
 
 
 def tango(design: Design, gained: float, lost: float, samples: float) -> PairedDifference:

@@ -13,6 +13,7 @@ from reportgen.inference.score_estimates import ScoreEstimates
 from reportgen.metrics.catalogue import METRICS
 from reportgen.metrics.metric import MeanOverRows
 from reportgen.metrics.model_scores import ModelScores
+from reportgen.record.types import Shared
 from reportgen.tally.amounts import Amounts
 
 _ENOUGH_TO_BE_NORMAL = 10  # samples or groups that the variance rests on
@@ -31,6 +32,11 @@ def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> Differen
             )
         else:
             differences[key] = _of_influences(before, key, old, new)
+        if paired := differences[key]:
+            n = round(float(before.scores.total().samples))
+            differences[key] = replace(
+                paired, scored=Shared(n, old.estimate.value or 0.0, new.estimate.value or 0.0)
+            )
     return differences
 
 

@@ -198,7 +198,7 @@ class ScoreEstimates:
             half = design.z * math.sqrt(variance * effect)
             return Estimate(fit.value, fit.value - half, fit.value + half, "logistic")
         mistake, most = (
-            self._heaviest * effect / fit.whole,
+            self.weight_of_error[scores.task.pair[0]] * effect / fit.whole,
             float(risks.amounts.weight.sum()) / fit.whole,
         )
         ends = intervals.from_variance(
@@ -208,5 +208,6 @@ class ScoreEstimates:
 
     @cached_property
     def _heaviest(self) -> float:
-        """What one more mistake might weigh."""
-        return max(self.design.usual_weight(self.scores.total()), float(self.weight_of_error.max()))
+        """What one more mistake counts for. Of those heavier than other rows, two may hide."""
+        usual = self.design.usual_weight(self.scores.total())
+        return usual + 2 * max(float(self.weight_of_error.max()) - usual, 0)

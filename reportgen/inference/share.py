@@ -27,7 +27,10 @@ class ByGroup(Struct, frozen=True):
 
     def jackknife(self, squares: Array) -> Jackknife:
         changes = changes_of_mean(self.part, self.whole)
-        return Jackknife(changes, self.whole, squares, self.usual_samples)
+        part = np.abs(self.part)  # which is signed, if it is a net change
+        rarer = np.where(2 * part.sum(axis=0) <= self.whole.sum(axis=0), part, self.whole - part)
+        rarer = np.where(rarer > 1e-12 * self.whole, rarer, 0.0)
+        return Jackknife(changes, self.whole, squares, self.usual_samples, rarer)
 
     def map(self, change: Callable[[Array], Array]) -> "ByGroup":
         return ByGroup(change(self.part), change(self.whole), self.usual_samples)

@@ -262,7 +262,7 @@ def _check_comparison(record: Comparison) -> None:
         _require(
             change.baseline == baseline and change.model in others, "a difference names no model"
         )
-        for side in (baseline, change.model):
+        for side in (baseline,) if change.value is None else (baseline, change.model):
             _require_all([change.metric], record.models[side].metrics, "the metric")
         numbers = (change.value, change.low, change.high, change.p)
         _require(numbers.count(None) in (0, 4), f"the difference in {change.metric} is incomplete")

@@ -47,13 +47,17 @@ class _WeakClass(TypedDict):
     rest: Share
 
 
-class _CaseMix(TypedDict):
+class _InASlice(TypedDict):
     column: str
     value: str
     rest: Amount
 
 
-class _SliceGap(_CaseMix):
+class _CaseMix(_InASlice):
+    confounded: NotRequired[bool]  # most of its samples are of classes that the rest lack
+
+
+class _SliceGap(_InASlice):
     metric: Code
     p: Share
     worse: list[str]

@@ -35,7 +35,7 @@ def slices(record: Evaluation) -> pd.DataFrame:
 
 def differences(record: Comparison) -> pd.DataFrame:
     rows = map(msgspec.structs.astuple, record.differences)
-    return pd.DataFrame(rows, columns=list(Difference.__struct_fields__))
+    return pd.DataFrame(rows, columns=list(Difference.__struct_fields__)).drop(columns="shared")
 
 
 def _flat_row(values: Mapping[str, object]) -> dict[str, object]:

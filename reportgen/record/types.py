@@ -218,11 +218,15 @@ class Rows(Struct, frozen=True):
 
 
 class Groups(Struct, frozen=True, omit_defaults=True):
-    """How many groups of related samples there are. Of millions, the count is an estimate."""
+    """How many groups of related samples there are. Of millions, the count is an estimate.
+
+    `blank` counts the rows that name no group, each of which stands alone.
+    """
 
     column: str
     count: int
     exact: bool = True
+    blank: int = 0
 
 
 class Source(Struct, frozen=True, omit_defaults=True):
@@ -310,6 +314,14 @@ class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=
         return exact_key(self.task)
 
 
+class Shared(Struct, frozen=True):
+    """The two models' values on the `n` samples that both have a score for."""
+
+    n: int
+    before: float
+    after: float
+
+
 class Difference(Struct, frozen=True, omit_defaults=True):
     """Model minus baseline. Its interval, p and verdict allow for the number of models."""
 
@@ -323,6 +335,7 @@ class Difference(Struct, frozen=True, omit_defaults=True):
     verdict: Verdict
     method: Code | None = None
     reason: Code | None = None
+    shared: Shared | None = None  # if some samples lack a score
 
 
 class Change(Struct, frozen=True):

@@ -41,4 +41,4 @@ def settle_groups(
     grouping = Grouping(
         codes % size, size, census.usual_rows * samples_in_a_row if is_folded else np.inf
     )
-    return Groups(use.columns[0], census.groups + census.lone_rows, census.is_exact), grouping
+    return Groups(use.columns[0], census.groups, census.is_exact, census.lone_rows), grouping

@@ -49,7 +49,7 @@ def _cheaper_cut(best: Cut, now: Cut, price: Cost, whole: Measurement) -> Iterat
 
 def _has_better_f1(best: Cut, now: Cut, whole: Measurement) -> bool:
     # Calling everything positive can raise F1 too; that is no better model.
-    no_blunter = (best.recall or 0) - (best.fpr or 0) >= (now.recall or 0) - (now.fpr or 0)
+    no_blunter = (best.recall or 0) - (best.fpr or 0) > (now.recall or 0) - (now.fpr or 0)
     clearly = (best.f1 or 0) > (whole.metrics["f1"].high or 1)
     return no_blunter and clearly and (best.f1 or 0) - (now.f1 or 0) >= _F1_GAIN
 

@@ -50,7 +50,7 @@ def _case_mix(
     slices: Sequence[SliceMeasurement],
     with_gaps: Collection[str],
 ) -> Iterator[Finding]:
-    """A clearly lower accuracy, of which the slice's mix of classes explains all that matters."""
+    """A clearly lower accuracy, that the slice's mix of classes explains, or could."""
     every, by_class = (
         whole.sample.share(ACCURACY.formula.fraction).opposite(),
         slice_looks.errors_by_kind_of_sample(whole),
@@ -63,8 +63,13 @@ def _case_mix(
     widest: dict[str, Look] = {}
     for look in sorted(_clear(whole.design, looks), key=lambda look: -look.gap):
         errors = slice_looks.errors_by_kind_of_sample(look.part.measurement)
-        at_its_mix, expected, _ = gaps.higher_for_its_mix(design, errors, by_class.without(errors))
-        if at_its_mix - expected < look.gap / 2:
+        elsewhere = by_class.without(errors)
+        at_its_mix, expected, _ = gaps.higher_for_its_mix(design, errors, elsewhere)
+        if 2 * errors.whole[elsewhere.whole > 0].sum() < errors.whole.sum():
+            widest.setdefault(
+                look.part.column, replace(look, values=look.values | {"confounded": True})
+            )
+        elif at_its_mix - expected < look.gap / 2:
             widest.setdefault(look.part.column, look)
     for look in widest.values():
         yield Finding("case-mix", "note", {**_place(look), **look.values})

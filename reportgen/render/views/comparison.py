@@ -17,6 +17,7 @@ from reportgen.record.types import (
     PairVerdict,
 )
 from reportgen.render.views.headline import KEY_FIGURES
+from reportgen.render.views.model import is_of_scores
 from reportgen.render.views.scores import Curves, Mark, Rates
 
 _OF_LABELS = ("accuracy", "subset_accuracy", "balanced_accuracy")
@@ -86,20 +87,31 @@ class ComparisonView:
         self.baseline = next(iter(comparison.models))
         self.methods = {change.method for change in comparison.differences}
         self.are_widened = "tango" in self.methods  # a record of format 1 has other methods
-        rows = [
-            Row(
-                change,
-                *(
-                    self._models[side].metrics[change.metric]
-                    for side in (change.baseline, change.model)
-                ),
-            )
-            for change in comparison.differences
-        ]
+        rows = list(map(self._row, comparison.differences))
         self.challengers = [Challenger(comparison, matchup, rows) for matchup in comparison.pairs]
         self.only = self.challengers[0] if len(self.challengers) == 1 else None
         self.key_rows = self._rows_among(KEY_FIGURES)
         self.terminal_rows = self._rows_among(_IN_THE_TERMINAL)
+
+    def _row(self, change: Difference) -> Row:
+        if change.shared:
+            return Row(change, Estimate(change.shared.before), Estimate(change.shared.after))
+        before, after = (
+            self._models[side].metrics.get(change.metric) or Estimate(None, reason="no-scores")
+            for side in (change.baseline, change.model)
+        )
+        return Row(change, before, after)
+
+    def is_judged(self, change: Difference) -> bool:
+        """A figure of answers is not, if either model's cut was only assumed."""
+        is_assumed = any(
+            self._models[side].rests_on_ranking for side in (change.baseline, change.model)
+        )
+        return is_of_scores(change.metric) or not is_assumed
+
+    @property
+    def some_lack_scores(self) -> bool:
+        return any(row.difference.shared for other in self.challengers for row in other.rows)
 
     def _rows_among(self, keys: Collection[str]) -> list[Row]:
         return [

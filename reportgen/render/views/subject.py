@@ -4,11 +4,11 @@ from functools import cached_property
 from typing import Any
 
 from reportgen.metrics.catalogue import METRICS
-from reportgen.record.types import ClassSet, Comparison, Evaluation, Source
+from reportgen.record.types import ClassSet, Comparison, Evaluation, Gate, Source
 from reportgen.render.views.comparison import ComparisonView
 from reportgen.render.views.headline import requirements
 from reportgen.render.views.method import distinct_sources
-from reportgen.render.views.model import View
+from reportgen.render.views.model import View, is_of_scores
 
 Subject = Evaluation | Comparison | ClassSet
 
@@ -53,6 +53,12 @@ class SubjectView:
         for model in self.models:
             keys.update(model.metrics, model.per_class[model.labels[0]].metrics)
         return keys - METRICS.keys()
+
+    def is_at_an_assumed_cut(self, gate: Gate) -> bool:
+        models = self.models
+        if isinstance(self.record, Comparison) and gate.model in self.record.models:
+            models = [self.record.models[gate.model], *(models[:1] if gate.difference else [])]
+        return not is_of_scores(gate.metric) and any(model.rests_on_ranking for model in models)
 
     def view_of(self, model: Evaluation) -> View:
         if id(model) not in self._views:
