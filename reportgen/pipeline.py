@@ -14,7 +14,7 @@ from reportgen.load.arguments import Arrays
 from reportgen.load.document import make_document
 from reportgen.load.extended import extended
 from reportgen.load.fingerprints import Fingerprints
-from reportgen.load.folders import STDIN, listing
+from reportgen.load.folders import listing
 from reportgen.load.formats.counted import looks_like_a_matrix
 from reportgen.load.formats.endings import check_source_options
 from reportgen.load.models import distinct, named_models, names_from_columns
@@ -24,7 +24,7 @@ from reportgen.load.reading import Progress, read
 from reportgen.load.sources import as_paths, open_tables
 from reportgen.options.primary import with_primary_keys
 from reportgen.options.requirements import parse_requirements
-from reportgen.options.spec import Spec
+from reportgen.options.spec import STDIN, Spec
 from reportgen.record.types import ClassSet, Exercise
 from reportgen.render.files import check_outputs
 from reportgen.report import ComparisonReport, Report, Worksheets
@@ -107,9 +107,9 @@ def _files(sources: Sequence[Any], spec: Spec) -> list[Path]:
     named = [path for data in (*sources, spec.truth_file) for path in as_paths(data)]
     tables = [shard.path for path in named for shard in listing(path).shards]
     check_source_options(spec, tables)
-    files = [file for file in (*tables, *spec.files_read()) if file != STDIN]
+    files = [file if file == STDIN else file.absolute() for file in (*tables, *spec.files_read())]
     check_outputs(spec, files)
-    return [file.absolute() for file in files]
+    return files
 
 
 def _picture_root(data: Any, spec: Spec) -> Path | None:

@@ -1,9 +1,10 @@
-"""The way from a saved record to a report, which needs none of the stages that compute."""
+"""The way from a saved record to a report."""
 
 import os
 
 from msgspec.structs import replace
 
+from reportgen.analysis.audit.record import audit
 from reportgen.errors import ReportgenError, UsageError, quoted
 from reportgen.load.document import make_document
 from reportgen.options.spec import Spec
@@ -20,6 +21,7 @@ def open_report(path: str | os.PathLike[str], spec: Spec) -> Report | Comparison
     inputs = [input_file.absolute() for input_file in (file, *spec.files_read())]
     check_outputs(spec, inputs)
     record = open_record(file)
+    audit(record, str(file))
     _check_requirements_were_judged(record, spec)
     record = replace(record, document=make_document(spec, record.document))
     if isinstance(record, Comparison):

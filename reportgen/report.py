@@ -2,6 +2,7 @@
 
 import html
 import os
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -26,6 +27,7 @@ from reportgen.render.files import as_path, format_of, protect, write_whole
 if TYPE_CHECKING:
     import pandas as pd
 
+    from reportgen.integrations.mlflow import Logged
     from reportgen.render.renderer import Renderer
 
 R = TypeVar("R", Evaluation, Comparison)
@@ -69,21 +71,37 @@ class _Result(Generic[R]):
         """Plain numbers under plain keys, as trackers take them."""
         return flat_metrics(self.record)
 
-    def log_to_mlflow(self, run: str | None = None) -> str:
+    def log_to_mlflow(
+        self, run: str | None = None, *, prefix: str | None = None, step: int | None = None
+    ) -> str:
         """Log the HTML, PDF, record and metrics to the active run, or to one by id or name.
+
+        `prefix` goes before each key, and `step` makes the report one of a series. If the run has
+        such keys or files already, a free prefix is used, and a warning names it.
 
         Returns the run's id.
         """
+        logged = self.logged_to_mlflow(run, prefix, step)
+        if logged.prefix != logged.wanted:
+            warnings.warn(logged.description, stacklevel=2)
+        return logged.run_id
+
+    def logged_to_mlflow(
+        self, run: str | None = None, prefix: str | None = None, step: int | None = None
+    ) -> "Logged":
+        """The same, returning where the report went."""
         from reportgen.integrations.mlflow import log_report
 
-        return log_report(self.save, self.flat_metrics(), run or self._spec.mlflow_run)
+        return log_report(
+            self.save, self.flat_metrics(), run or self._spec.mlflow_run, prefix, step
+        )
 
     def deliver(self) -> Iterator[Path]:
         """Write what the options ask for, yielding each file once it is whole."""
         spec, renderer = self._spec, self._renderer
         # PDFs go last: if Pango is missing, everything else is still written.
-        pdfs = [path for path in spec.output if format_of(path) == ".pdf"]
-        early = {
+        pdfs: list[Path] = [path for path in spec.output if format_of(path) == ".pdf"]
+        early: dict[Path, bytes] = {
             path: renderer.output(format_of(path), spec.layout)
             for path in spec.output
             if path not in pdfs
@@ -96,18 +114,18 @@ class _Result(Generic[R]):
             early |= {
                 spec.figures / name: drawn for name, drawn in renderer.figures(spec.layout).items()
             }
-        protect(self._inputs, early)
+        protect(self._inputs, [*early, *pdfs])
         for path, content in early.items():
             write_whole(path, content)
             yield path
         yield from map(self.save, pdfs)
-        if spec.mlflow or spec.mlflow_run:
-            self.log_to_mlflow()
 
     def delivered(self) -> Self:
         spec = self._spec
-        if spec.output or spec.metrics or spec.figures or spec.mlflow or spec.mlflow_run:
+        if spec.output or spec.metrics or spec.figures:
             list(self.deliver())
+        if spec.mlflow or spec.mlflow_run:
+            self.log_to_mlflow()
         return self
 
     def __repr__(self) -> str:

@@ -235,11 +235,9 @@ def test_refusals_name_the_file_and_the_cause(case):
     assert not Path("out.html").exists()
 
 
-@pytest.mark.parametrize("name", ["a.json.gz", "a.xlsx"])
-def test_the_unpacked_size_is_limited(monkeypatch, name):
+def test_the_unpacked_size_is_limited(monkeypatch):
     monkeypatch.setattr(limits, "UNPACKED_BYTES", 5000)
-    pack = zipped if name == "a.xlsx" else gzip.compress
-    assert "2 GiB" in refusal(record_of, pack(b" " * 6000), name)
+    assert "512 MiB" in refusal(record_of, zipped(b" " * 6000), "a.xlsx")
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,56 @@ def test_reports_go_to_the_active_a_named_or_a_new_run(mlflow):
 
     done = run("build", DOGS, "-o", "a.json", "--mlflow-run", "training", env=os.environ)
     assert done.returncode == 0, done.stderr
-    assert client.get_run(run_id).data.metrics["accuracy"] == 0.5
+    assert "keys start with report-2/" in done.stderr
+    assert client.get_run(run_id).data.metrics["report-2/accuracy"] == 0.5
     assert client.get_run(report.log_to_mlflow("another")).info.status == "FINISHED"
     client.create_run("0", run_name="another")
     assert "Several" in refusal(report.log_to_mlflow, "another")
+
+
+def logged(mlflow, run_id):
+    return mlflow.MlflowClient().get_run(run_id).data.metrics
+
+
+def test_a_second_report_replaces_and_mixes_nothing(mlflow):
+    validation, test = counted({("a", "a"): 3, ("b", "a"): 1}), reportgen.evaluate(DOGS)
+    with mlflow.start_run() as active:
+        validation.log_to_mlflow()
+        with pytest.warns(UserWarning, match="report-2/"):
+            test.log_to_mlflow()
+        test.log_to_mlflow(prefix="test")
+    run_id, client = active.info.run_id, mlflow.MlflowClient()
+    keys = ("accuracy", "report-2/accuracy", "test/accuracy")
+    assert [logged(mlflow, run_id)[key] for key in keys] == [0.75, 0.5, 0.5]
+    first = client.download_artifacts(run_id, "reportgen/record.json")
+    assert reportgen.from_record(first).metrics == validation.metrics
+
+
+def test_a_training_curve_is_left_alone_and_steps_make_a_series(mlflow, dogs):
+    with mlflow.start_run() as active:
+        mlflow.log_metric("accuracy", 0.99, step=9)
+        for step in (1, 2):
+            dogs.log_to_mlflow(step=step)
+    run_id, client = active.info.run_id, mlflow.MlflowClient()
+    assert [one.value for one in client.get_metric_history(run_id, "accuracy")] == [0.99]
+    assert [one.step for one in client.get_metric_history(run_id, "report-2/accuracy")] == [1, 2]
+    assert len(client.list_artifacts(run_id, "reportgen/report-2")) == 2
+
+
+def test_other_runs_keep_their_state_and_their_content(mlflow, dogs):
+    client = mlflow.MlflowClient()
+    theirs = client.create_run(client.create_experiment("theirs"), run_name="baseline").info.run_id
+    assert dogs.log_to_mlflow("baseline") != theirs
+    assert logged(mlflow, theirs) == {}
+
+    os.environ["MLFLOW_RUN_ID"] = theirs
+    assert dogs.log_to_mlflow() == os.environ.pop("MLFLOW_RUN_ID")
+    assert client.get_run(theirs).info.status == "RUNNING"
+    client.set_terminated(theirs, "FAILED")
+    dogs.log_to_mlflow(theirs, prefix="again")
+    assert client.get_run(theirs).info.status == "FAILED"
+
+    for mistyped in (theirs[:-1], theirs[::-1]):
+        assert "MLflow refused" in refusal(dogs.log_to_mlflow, mistyped)
+    assert len(mlflow.search_runs(search_all_experiments=True)) == 2
+    assert "prefix= must be" in refusal(dogs.log_to_mlflow, prefix="../up")

@@ -196,3 +196,13 @@ def test_pdf_text_lies_inside_the_margins_and_nothing_is_logged(name, caplog):
         for one in caplog.records
         if not (expected and expected in one.getMessage())
     ] == []
+
+
+def test_a_name_without_a_font_is_spelled_out_at_any_log_level(caplog):
+    caplog.set_level(logging.ERROR)
+    logging.disable(logging.WARNING)
+    try:
+        report = counted({("\U00018b00x", "b"): 1, ("b", "b"): 1})
+        assert "U+18B00" in pdf_pages(report.save("a.pdf", "summary"))[0]
+    finally:
+        logging.disable(logging.NOTSET)

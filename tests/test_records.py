@@ -44,7 +44,7 @@ def without_additions(record):
     if "models" in record:
         older["models"] = {name: without_additions(one) for name, one in record["models"].items()}
         for pair in older["pairs"]:
-            del pair["verdict"], pair["rests_on"]
+            del pair["verdict"], pair["rests_on"], pair["cost"]
             for change in (*pair["worse_classes"], *pair["worse_slices"]):
                 del change["metric"], change["label"]
     return older | {"format": 1}
@@ -76,7 +76,10 @@ def test_format_1_opens_whole(task):
         (lambda model: model["scores"].update(predictions="youden"), "roc_auc", "on ROC AUC"),
     ],
 )
-def test_a_format_1_comparison_keeps_the_metric_of_its_verdict(change, primary, phrase):
+def test_a_format_1_comparison_keeps_the_metric_of_its_verdict(
+    monkeypatch, change, primary, phrase
+):
+    monkeypatch.setattr("reportgen.reopen.audit", lambda *_: None)  # the standing is made up
     stored = json.loads((FIXTURES / "comparison.json").read_text(encoding="utf-8"))
     change(stored["models"]["old"])
     report = reportgen.from_record(write(json.dumps(stored), "a.json"))
@@ -208,7 +211,7 @@ def test_a_class_result_cannot_be_set(dogs):
 def test_a_records_text_is_as_untrusted_as_a_label():
     def change(record):
         record["provenance"]["version"] = record["document"]["title"] = '"><script>{{ 7 * 7 }}'
-        record["document"]["notes"] = record["gates"][0]["requirement"] = "<script>"
+        record["document"]["notes"] = record["provenance"]["sources"][0]["name"] = "<script>"
 
     page = reportgen.from_record(damaged(change)).to_html()
     assert "<script" not in page

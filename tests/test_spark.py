@@ -64,3 +64,14 @@ def test_groups_that_span_partitions_give_the_local_intervals(spark, patients):
 def test_a_fault_in_a_partition_is_one_message(spark):
     frame = spark.createDataFrame([("a", "a", 1.0), ("b", "a", -1.0)], ["truth", "pred", "w"])
     assert "'-1.0' in the column 'w'" in refusal(reportgen.evaluate, frame, weight="w")
+
+
+def test_dots_structs_null_vectors_and_repeated_names(spark):
+    from pyspark.ml.linalg import Vectors
+
+    rows = [(0, (0,), Vectors.dense(0.9, 0.1), 1, 2), (1, (0,), None, 1, 2)]
+    rows += [(1, (1,), Vectors.dense(0.2, 0.8), 1, 2)]
+    frame = spark.createDataFrame(rows).toDF("y.true", "out", "probability", "x", "x")
+    record = reportgen.evaluate(frame, truth="y.true", pred="out._1").record
+    assert (record.matrix, record.scores.n) == ({"0": {"0": 1}, "1": {"0": 1, "1": 1}}, 2)
+    assert "'x'" in refusal(reportgen.evaluate, frame, truth="y.true", pred="x")

@@ -15,6 +15,7 @@ from reportgen.cli.parameters import with_options
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.options.checking import make_spec
 from reportgen.options.spec import Spec
+from reportgen.render.files import descriptor_of
 from reportgen.report import ComparisonReport, Report, Worksheets
 from reportgen.version import VERSION
 
@@ -175,7 +176,11 @@ def _write(result: Report | ComparisonReport | Worksheets, spec: Spec) -> None:
 def _finish(report: Report | ComparisonReport, spec: Spec) -> None:
     summary = f"{report!r}\n"
     _write(report, spec)
-    show(summary, sys.stdout)
+    if spec.mlflow or spec.mlflow_run:
+        say(report.logged_to_mlflow().description)
+    # What is written to standard output must stand there alone.
+    is_taken = 1 in map(descriptor_of, [*spec.output, *filter(None, [spec.metrics])])
+    show(summary, sys.stderr if is_taken else sys.stdout)
     if not report.passed:
         raise typer.Exit(REQUIREMENT_FAILED)
 

@@ -12,7 +12,7 @@ from pyspark.ml.functions import vector_to_array
 from pyspark.sql import functions
 
 from reportgen.errors import ReportgenError
-from reportgen.load.formats.frames import StreamTable
+from reportgen.load.formats.frames import StreamTable, source_errors
 from reportgen.load.plan import Part, Plan
 from reportgen.load.reading import count_rows
 from reportgen.load.table import PREVIEW_ROWS, Batch, Table
@@ -23,23 +23,32 @@ _CANNOT_JOIN = "Join Spark frames in Spark, and pass one frame with a column for
 
 
 class SparkTable(Table):
+    """Columns go by number, since Spark cannot look up a name that repeats or holds a dot."""
+
     name = "the Spark frame"
 
     def __init__(self, frame: Any) -> None:
-        self._frame = frame
-        self._columns = dict(_leaves(frame.schema, []))
+        with source_errors():
+            fields = frame.schema.fields
+        self._frame = frame.toDF(*(f"c{at}" for at in range(len(fields))))
+        self._leaves = [
+            leaf
+            for at, field in enumerate(fields)
+            for leaf in _leaves(field.name, field.dataType, functions.col(f"c{at}"))
+        ]
         self._peeked: dict[int, list[Any]] = {}
 
     @cached_property
     def header(self) -> list[str]:
-        return list(self._columns)
+        return [name.strip() for name, _ in self._leaves]
 
     def source(self) -> Source:
         return Source("spark", "")
 
     def peek(self, positions: Sequence[int]) -> list[list[Any]]:
         if unseen := [position for position in positions if position not in self._peeked]:
-            first = self._select([self.header[at] for at in unseen]).limit(PREVIEW_ROWS).toArrow()
+            with source_errors():
+                first = self._select(unseen).limit(PREVIEW_ROWS).toArrow()
             self._peeked |= {at: first[index].to_pylist() for index, at in enumerate(unseen)}
         return [self._peeked[position] for position in positions]
 
@@ -50,10 +59,14 @@ class SparkTable(Table):
         if len(plan.parts) > 1:
             raise self.fault(_CANNOT_JOIN)
         uses, bare_plan = plan.parts[0].uses, replace(plan, parts=[])
+        columns = dict.fromkeys(column for use in uses for column in use.columns)
+        positions = [at for column in columns for at in self.positions(column)]
+        names = [self.header[at] for at in positions]
 
         def count_partition(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            for first in batches:
-                table = StreamTable(first.schema, chain([first], batches))
+            named = (batch.rename_columns(names) for batch in batches)
+            for first in named:
+                table = StreamTable(first.schema, chain([first], named))
                 table.name, table.unit = SparkTable.name, "partition row"
                 own = replace(bare_plan, parts=[Part([table], uses)])
                 result: Counts | ReportgenError | None
@@ -63,30 +76,38 @@ class SparkTable(Table):
                     result = error  # raised here, it would arrive inside a Java stack trace
                 yield pa.record_batch({"counts": pa.array([pickle.dumps(result)], pa.binary())})
 
-        needed = self._select(list(dict.fromkeys(column for use in uses for column in use.columns)))
-        # Count all partitions at once, then fetch them one by one, so the driver never holds all.
-        counted = needed.mapInArrow(count_partition, "counts binary").cache()
-        try:
+        for result in _results(
+            self._select(positions).mapInArrow(count_partition, "counts binary")
+        ):
+            if isinstance(result, ReportgenError):
+                raise result
+            if result is not None:
+                yield result
+
+    def _select(self, positions: Sequence[int]) -> Any:
+        return self._frame.select(
+            [self._leaves[at][1].alias(f"s{index}") for index, at in enumerate(positions)]
+        )
+
+
+def _results(counted: Any) -> Iterator[Any]:
+    """Count all partitions at once, then fetch them one by one, so the driver never holds all."""
+    counted.cache()
+    try:
+        with source_errors():
             counted.count()
             for row in counted.toLocalIterator(prefetchPartitions=True):
-                result = pickle.loads(row.counts)
-                if isinstance(result, ReportgenError):
-                    raise result
-                if result is not None:
-                    yield result
-        finally:
-            counted.unpersist()
-
-    def _select(self, names: Sequence[str]) -> Any:
-        return self._frame.select([self._columns[name].alias(name) for name in names])
+                yield pickle.loads(row.counts)
+    finally:
+        counted.unpersist()
 
 
-def _leaves(schema: Any, parents: list[str]) -> Iterator[tuple[str, Any]]:
+def _leaves(name: str, kind: Any, column: Any) -> Iterator[tuple[str, Any]]:
     """Each column's name and expression, with structs opened and ML vectors as lists."""
-    for field in schema.fields:
-        path, kind = [*parents, field.name], type(field.dataType).__name__
-        column = functions.col(".".join(f"`{part.replace('`', '``')}`" for part in path))
-        if kind == "StructType":
-            yield from _leaves(field.dataType, path)
-        else:
-            yield ".".join(path), vector_to_array(column) if kind == "VectorUDT" else column
+    if type(kind).__name__ == "StructType":
+        for field in kind.fields:
+            yield from _leaves(f"{name}.{field.name}", field.dataType, column.getField(field.name))
+    elif type(kind).__name__ == "VectorUDT":
+        yield name, functions.when(column.isNotNull(), vector_to_array(column))
+    else:
+        yield name, column

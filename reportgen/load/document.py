@@ -12,8 +12,10 @@ def make_document(spec: Spec, saved: Document | None = None) -> Document:
     saved = saved or Document(datetime.date.today())
     notes, logo = saved.notes, saved.logo
     if spec.notes:
+        from reportgen.text.notes import visible_notes
+
         with file_errors("read", spec.notes):
-            notes = spec.notes.read_text(encoding="utf-8-sig")
+            notes = visible_notes(spec.notes.read_text(encoding="utf-8-sig")).strip()
     if spec.logo:
         from reportgen.load import pictures
 
@@ -26,4 +28,5 @@ def make_document(spec: Spec, saved: Document | None = None) -> Document:
         meta=saved.meta | dict(spec.meta or {}),
         logo=logo,
         accent=spec.accent or saved.accent,
+        left_out=[part for part in saved.left_out if not (part == "notes" and spec.notes)],
     )

@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from reportgen.errors import ReportgenError, did_you_mean, file_errors
 from reportgen.load.formats.endings import READERS, ending_of, refuse_unread
+from reportgen.options.spec import STDIN
 
-STDIN = Path("-")
 # These keep replaced files beside live ones, and only their own log tells which are which.
 _LOGGED_TABLES = {"_delta_log": "Delta", ".hoodie": "Hudi"}
 _NO_VALUE = "__HIVE_DEFAULT_PARTITION__"

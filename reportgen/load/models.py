@@ -7,12 +7,13 @@ from reportgen.load.sources import as_paths, bare_name
 from reportgen.options.spec import Spec
 from reportgen.tally.description import Description
 from reportgen.tally.roles import Role
+from reportgen.text.values import as_text
 
 
 def named_models(models: Any, spec: Spec) -> tuple[list[str], list[Any]]:
     """The models' names, unless their columns will name them; and each one's data."""
     if isinstance(models, Mapping) and len(models) > 1 and not _is_table_of_columns(models, spec):
-        return list(map(str, models)), list(models.values())
+        return list(map(as_text, map(str, models))), list(models.values())
     paths = as_paths(models)
     if len(paths) < 2:
         return [], [models]
@@ -21,7 +22,7 @@ def named_models(models: Any, spec: Spec) -> tuple[list[str], list[Any]]:
         names = [
             f"{path.absolute().parent.name}/{name}" for path, name in zip(paths, names, strict=True)
         ]
-    return names, paths
+    return list(map(as_text, names)), paths
 
 
 def _is_table_of_columns(models: Mapping[Any, Any], spec: Spec) -> bool:

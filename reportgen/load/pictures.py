@@ -2,9 +2,11 @@
 
 import base64
 import io
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
+import numpy as np
 from msgspec.structs import replace
 from PIL import Image, ImageOps
 
@@ -12,6 +14,7 @@ from reportgen.errors import ReportgenError, quoted
 from reportgen.record.types import Evaluation, Sample
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+_MOST_PIXELS = 100_000_000
 _THUMBNAIL, _LOGO = (112, 112), (600, 160)
 
 
@@ -55,23 +58,52 @@ def logo(path: Path) -> str:
 
 
 def _opened(path: Path, size: tuple[int, int], what: str) -> Image.Image:
+    too_large = ReportgenError(
+        f"{what} has more than the limit of {_MOST_PIXELS:,} pixels. Use a smaller copy."
+    )
     try:
         if not path.is_file():
             raise ReportgenError(f"{what} is not a file.")
-        with Image.open(path, formats=_FORMATS) as picture:
+        with (
+            warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
+            Image.open(path, formats=_FORMATS) as picture,
+        ):
             picture.draft("RGB", size)
-            upright = ImageOps.exif_transpose(picture)
-            # 16 bits, which a plain conversion would clip to white.
-            if upright.mode.startswith("I"):
-                upright = ImageOps.autocontrast(
-                    upright.convert("I").point(lambda v: v / 256).convert("L")
-                )
-            small = upright.convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+            if picture.width * picture.height > _MOST_PIXELS:
+                raise too_large
+            small = _in_eight_bits(ImageOps.exif_transpose(_coarse(picture, size))).convert("RGBA")
+    except Image.DecompressionBombError:
+        raise too_large from None
+    except (OSError, ValueError, SyntaxError):
         raise ReportgenError(f"{what} is not a readable {', '.join(_FORMATS)} picture.") from None
     small.thumbnail(size)
     small.info.clear()
     return small
+
+
+def _coarse(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """With only some of its pixels, so that no later step copies a huge picture."""
+    picture.load()  # which may turn a TIFF upright
+    step = max(picture.size) // (8 * max(size))
+    if step < 2:
+        return picture
+    width, height = (max(side // step, 1) for side in picture.size)
+    return picture.resize((width, height), Image.Resampling.NEAREST)
+
+
+def _in_eight_bits(picture: Image.Image) -> Image.Image:
+    """Deep pictures use any part of their range, so that part is stretched from black to white."""
+    if not picture.mode.startswith(("I", "F")):
+        return picture
+    values = np.asarray(picture, float)
+    finite = values[np.isfinite(values)]
+    low, high = (finite.min(), finite.max()) if len(finite) else (0, 0)
+    shares = (
+        (np.nan_to_num(values, nan=low).clip(low, high) - low) / (high - low)
+        if high > low
+        else np.full(values.shape, 0.5)
+    )
+    return Image.fromarray((shares * 255).round().astype(np.uint8))
 
 
 def _data_url(picture: Image.Image, kind: str) -> str:

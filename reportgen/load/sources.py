@@ -12,13 +12,13 @@ from typing import Any, BinaryIO
 
 from reportgen.errors import ReportgenError, file_errors
 from reportgen.load.extended import extended
-from reportgen.load.folders import STDIN, copies, listing
+from reportgen.load.folders import copies, listing
 from reportgen.load.formats.endings import DELIMITED, JSON_LINES, READERS, ending_of, refuse_unread
 from reportgen.load.formats.files import UNPACKERS, FileTable
 from reportgen.load.formats.header import header_rank
 from reportgen.load.plan import Shards
 from reportgen.load.table import Table
-from reportgen.options.spec import Spec
+from reportgen.options.spec import STDIN, Spec
 
 _ENDING_BY_FIRST_BYTES = {
     b"PAR1": ".parquet",
@@ -80,6 +80,8 @@ def bare_name(path: Path) -> str:
 def _open(path: Path, spec: Spec, cleanup: ExitStack) -> FileTable:
     refuse_unread(path)
     name, piped = ("standard input" if path == STDIN else str(path)), not path.is_file()
+    if path == STDIN and sys.stdin is None:
+        raise ReportgenError("Standard input is closed. Pipe a table into it, or name a file.")
     if path == STDIN or piped:
         folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory()))
         with file_errors("read", path), ExitStack() as opened:

@@ -58,15 +58,15 @@ class Requirement(Struct, frozen=True):
         return value if self.sign.startswith(">") else -value
 
     def is_met(self, estimate: Estimate) -> bool:
-        return self._meets(self.observed(estimate))
+        return self.meets(self.observed(estimate))
 
     def is_in_doubt(self, estimate: Estimate) -> bool:
         """Whether the value meets the bar, and a part of its interval does not."""
         has_interval = estimate.low is not None
-        is_sure = self._meets(estimate.low) and self._meets(estimate.high)
-        return self._meets(estimate.value) and has_interval and not is_sure
+        is_sure = self.meets(estimate.low) and self.meets(estimate.high)
+        return self.meets(estimate.value) and has_interval and not is_sure
 
-    def _meets(self, value: float | None) -> bool:
+    def meets(self, value: float | None) -> bool:
         if value is None:
             return False
         # A mean of thirds that is exactly on the bar should not fail by its last bit.
@@ -75,7 +75,7 @@ class Requirement(Struct, frozen=True):
 
 
 def parse_requirements(spec: Spec, comparing: bool) -> list[Requirement]:
-    requirements = list(map(_parse, spec.require))
+    requirements = list(map(parse_requirement, spec.require))
     for requirement in requirements:
         metric, bar = requirement.metric, requirement.bar
         if requirement.label is not None and metric.scope != "every-class":
@@ -100,7 +100,7 @@ def check_every_class(requirement: Requirement) -> None:
         raise requirement.fault(f"for every class, give one of {listed(keys)}, and name no class.")
 
 
-def _parse(written: str) -> Requirement:
+def parse_requirement(written: str) -> Requirement:
     match = _GRAMMAR.fullmatch(written.strip().replace("≥", ">=").replace("≤", "<="))
     bar = parse_number(match["bar"]) if match else None
     if match is None or bar is None or not math.isfinite(bar):

@@ -11,6 +11,7 @@ from reportgen.options import values as read
 from reportgen.text.values import as_text
 
 T = TypeVar("T")
+STDIN = Path("-")
 SCENARIOS = ("spam", "screening", "fraud", "defects")
 
 _DATA = ("build", "compare")
@@ -293,7 +294,11 @@ class Spec:
 
     def files_read(self) -> list[Path]:
         named = (self.truth_file, self.label_names, self.notes, self.logo, self.config)
-        return [file for file in named if isinstance(file, Path)]
+        folders = ("layouts", "sections", "terms", "findings", "lesson") if self.templates else ()
+        templates = [
+            file for name in folders for file in Path(self.templates or "", name).rglob("*")
+        ]
+        return [file for file in (*named, *templates) if isinstance(file, Path)]
 
 
 OPTIONS: dict[str, Option] = {

@@ -2,14 +2,13 @@
 
 import codecs
 import io
-import logging
 from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
 
 from reportgen.errors import ReportgenError, file_errors
-from reportgen.logs import captured
+from reportgen.logs import unprinted
 from reportgen.record.checks import check_record
 from reportgen.record.estimates import COUNTS, Amount, ClassResult, Code, Estimate
 from reportgen.record.migrations import migrated
@@ -80,7 +79,7 @@ def _attached(file: Path, content: bytes) -> bytes:
     import pypdf
 
     try:
-        with captured("pypdf", logging.WARNING):
+        with unprinted("pypdf"):
             return pypdf.PdfReader(io.BytesIO(content)).attachments[ATTACHMENT][0]
     # On a damaged file pypdf raises nearly any built-in error.
     except Exception:  # noqa: BLE001

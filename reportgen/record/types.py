@@ -24,6 +24,7 @@ Severity = Literal["problem", "check", "note"]
 Verdict = Literal["better", "worse", "unclear"]
 PairVerdict = Literal["better", "worse", "trade-off", "unclear"]
 Grounds = Literal["primary", "errors", "cost", "nothing"]
+Part = Literal["samples", "examples", "notes", "slices", "requirements", "models", "input"]
 Primary = Annotated[list[Code], Meta(min_length=1, max_length=2)]  # what verdicts rest on
 NO_PREDICTION = ""
 ATTACHMENT = "record.json"  # the name of the record inside a PDF
@@ -261,7 +262,7 @@ class Provenance(Struct, frozen=True):
 
 
 class Document(Struct, frozen=True, omit_defaults=True):
-    """The author's part."""
+    """The author's part. `left_out` names what a record lacks because a PDF carried it."""
 
     date: datetime.date
     title: str | None = None
@@ -270,6 +271,7 @@ class Document(Struct, frozen=True, omit_defaults=True):
     meta: dict[str, str] = {}
     logo: Picture | None = None
     accent: Colour | None = None
+    left_out: list[Part] = []
 
 
 class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="model"):

@@ -23,7 +23,8 @@ class _OptionalCache(jinja2.FileSystemBytecodeCache):
     """Compiling the templates takes longer than a small report, but is no reason to fail."""
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError, EOFError, ValueError):
+        # On a damaged file, pickle and marshal raise nearly any built-in error.
+        with suppress(Exception):
             super().load_bytecode(bucket)
 
     def dump_bytecode(self, bucket: Bucket) -> None:

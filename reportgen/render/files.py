@@ -1,14 +1,19 @@
-"""Write files whole or not at all, and never over an input."""
+"""Write files whole or not at all, and never over an input or a protected file."""
 
 import os
+import re
 import shutil
+import stat
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from reportgen.errors import ReportgenError, UsageError, file_errors, quoted
-from reportgen.options.spec import Spec
+from reportgen.options.spec import STDIN, Spec
 
 FORMATS = (".html", ".pdf", ".json", ".md")
+_DESCRIPTORS = re.compile(r"/dev/fd|/proc/\d+(/task/\d+)?/fd")
+_MOST_LINKS = 40
 
 
 def as_path(path: object) -> Path:
@@ -30,29 +35,53 @@ def check_outputs(spec: Spec, inputs: Sequence[Path]) -> None:
     """Refuse bad outputs before any time is spent on the data."""
     for path in spec.output:
         format_of(path)
-    if spec.metrics and spec.metrics.resolve() in map(Path.resolve, spec.output):
-        raise UsageError(f"{spec.metrics} is named by both --metrics and --output.")
     protect(inputs, [*spec.output, *filter(None, [spec.metrics])])
+    if spec.metrics is None or _is_stream(spec.metrics):
+        return
+    if spec.metrics.suffix.lower() != ".json":
+        raise UsageError(f"--metrics writes JSON, so end its name in .json, unlike {spec.metrics}.")
+    if os.path.realpath(spec.metrics) in map(os.path.realpath, spec.output):
+        raise UsageError(f"{spec.metrics} is named by both --metrics and --output.")
 
 
 def protect(inputs: Sequence[Path], outputs: Iterable[Path]) -> None:
+    """`inputs` may hold STDIN, which may itself be a file."""
     for path in outputs:
         with file_errors("write", path):
-            if path.exists() and any(file.exists() and path.samefile(file) for file in inputs):
-                raise ReportgenError(
-                    f"{path} is an input of this report. Choose another name to write to."
-                )
-            if path.is_dir():
-                raise ReportgenError(f"Cannot write {path}: it is a folder.")
+            try:
+                status = path.stat()
+            except FileNotFoundError:
+                continue
+        if stat.S_ISDIR(status.st_mode):
+            raise ReportgenError(f"Cannot write {path}: it is a folder.")
+        if not stat.S_ISREG(status.st_mode):
+            continue
+        if any(_is_same_file(status, file) for file in inputs):
+            raise ReportgenError(
+                f"{path} is an input of this report. Choose another name to write to."
+            )
+        # Replacing a file needs no right to write to it, and root has every right.
+        if (
+            not (status.st_mode & 0o222 and os.access(path, os.W_OK))
+            and descriptor_of(path) is None
+        ):
+            raise ReportgenError(f"{path} is read-only. Choose another name, or make it writable.")
 
 
 def write_whole(path: Path, content: bytes) -> None:
     """Readers, and a run that dies, see the old file or the new one, and nothing between."""
+    protect([], [path])
     with file_errors("write", path):
-        target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
-            target.write_bytes(content)
+        if _is_stream(path):  # which cannot be replaced, and may hold earlier output
+            descriptor = descriptor_of(path)
+            with (
+                path.open("ab")
+                if descriptor is None
+                else os.fdopen(os.dup(descriptor), "wb") as stream
+            ):
+                stream.write(content)
             return
+        target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
         draft = target.with_name(f".reportgen-{os.urandom(6).hex()}.tmp")
         try:
@@ -65,3 +94,24 @@ def write_whole(path: Path, content: bytes) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def descriptor_of(path: Path) -> int | None:
+    """The open file that a path such as /dev/stdout leads to."""
+    for _ in range(_MOST_LINKS):
+        if _DESCRIPTORS.fullmatch(os.path.realpath(path.parent)) and path.name.isdecimal():
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _is_stream(path: Path) -> bool:
+    return descriptor_of(path) is not None or (path.exists() and not path.is_file())
+
+
+def _is_same_file(status: os.stat_result, file: Path) -> bool:
+    with suppress(OSError):
+        return os.path.samestat(status, os.fstat(0) if file == STDIN else file.stat())
+    return False

@@ -20,9 +20,13 @@ def from_markdown(notes: str) -> Markup:
     """The author's notes, under the page's headings. Raw HTML stays text; nothing is fetched."""
     from markdown_it import MarkdownIt
 
+    from reportgen.text.notes import visible_notes
+
     parser = MarkdownIt("js-default").disable("image")
     parser.validateLink = lambda url: url.lower().startswith(("https://", "http://", "mailto:"))  # type: ignore[method-assign]
-    tokens = parser.parse("\n".join(printable(line.expandtabs(4)) for line in notes.splitlines()))
+    tokens = parser.parse(
+        "\n".join(printable(line.expandtabs(4)) for line in visible_notes(notes).splitlines())
+    )
     levels = sorted({token.tag for token in tokens if token.type == "heading_open"})
     for token in tokens:
         if token.type.startswith("heading_"):

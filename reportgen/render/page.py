@@ -41,6 +41,7 @@ class Pass(Struct):
     decimals: bool = False
     terms: dict[str, None] = {}
     sections: dict[str, str] = {}
+    names: dict[str, str] = {}  # each of a user's texts that was written, and in what form
     fixed_parts: dict[tuple[str, str], Markup] = {}
 
 
@@ -121,14 +122,17 @@ class Page:
         """A user's name for something, short enough for a table's cell."""
         if label not in self._bare_names:
             short = self._short_names.get(label) or shortened([label], _NAME_IN_PROSE)[label]
-            self._bare_names[label] = self.full_name(short)
+            self._bare_names[label] = _isolated(short)
+            self.run.names.setdefault(label, short)
         return self._bare_names[label]
 
     def full_name(self, label: str) -> Markup:
-        """Only a long word may break anywhere: tables would squeeze short ones too."""
-        is_long = len(label) > _LONG_WORD and max(map(len, label.split()), default=0) > _LONG_WORD
-        start = '<bdi class="long">' if is_long else "<bdi>"
-        return Markup(f"{start}{escape(printable(label))}</bdi>")
+        return _isolated(self.verbatim(label))
+
+    def verbatim(self, text: str) -> str:
+        """A user's text that is shown whole, and that a PDF's record may therefore hold."""
+        self.run.names[text] = printable(text)
+        return text
 
     def name(self, label: str) -> Markup:
         """The same for a sentence: in quotes if it would read as a number or as our own words."""
@@ -223,3 +227,10 @@ class Page:
         for slices in self.view.slices_by_column.values():
             short = shortened([part.value for part in slices], _NAME_IN_PROSE) | short
         return shortened(self.run.subject.model_names, _NAME_IN_PROSE) | short
+
+
+def _isolated(label: str) -> Markup:
+    """Only a long word may break anywhere: tables would squeeze short ones too."""
+    is_long = len(label) > _LONG_WORD and max(map(len, label.split()), default=0) > _LONG_WORD
+    start = '<bdi class="long">' if is_long else "<bdi>"
+    return Markup(f"{start}{escape(printable(label))}</bdi>")

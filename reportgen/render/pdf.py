@@ -5,7 +5,6 @@ import datetime
 import io
 import logging
 import platform
-import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -132,12 +131,9 @@ def _without_missing_glyphs(markup: str) -> str:
     if not unusual:
         return markup
     sheet, configuration = _fonts()
-    with captured("weasyprint", logging.WARNING) as warnings:
-        trial = _weasyprint().HTML(
-            string=f"<p style='font-family: Report Sans'>{' '.join(unusual)}"
-        )
-        trial.write_pdf(stylesheets=[sheet], font_config=configuration)
-    missing = re.findall(
-        r"U\+([0-9A-F]{4,})", " ".join(warning.getMessage() for warning in warnings)
-    )
-    return markup.translate({int(code, 16): f"‹U+{code}›\u200b" for code in missing})
+    with captured("weasyprint", logging.WARNING):
+        page = _weasyprint().HTML(string=f"<p style='font-family: Report Sans'>{' '.join(unusual)}")
+        trial = page.render(stylesheets=[sheet], font_config=configuration)
+        trial.write_pdf()
+    missing = {code for font in trial.fonts.values() for code in font.missing}
+    return markup.translate({code: f"‹U+{code:04X}›\u200b" for code in missing})

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from reportgen.errors import ReportgenError, UsageError, did_you_mean, listed, quoted
-from reportgen.record.types import ClassSet, Evaluation, to_json
+from reportgen.record.types import ClassSet, to_json
+from reportgen.record.withholding import without_unshown_text
 from reportgen.render.environment import environment, template_errors
 from reportgen.render.page import Page, Pass
+from reportgen.render.shown import ShownText
 from reportgen.render.views.subject import Subject, SubjectView
 
 if TYPE_CHECKING:
@@ -61,33 +61,18 @@ class Renderer:
         }
 
     def _pdf(self, layout: str, archive: bool) -> bytes:
-        template = self._template(layout)
-        markup = self._render(template, pdf=True)
+        template, names = self._template(layout), dict[str, str]()
+        markup = self._render(template, pdf=True, names=names)
         from reportgen.render import pdf
 
         laid_out = pdf.lay_out(markup)
         for scale in _SCALES_TO_FIT[1:] if layout == "summary" else ():
             if len(laid_out.pages) > 1:
                 laid_out = pdf.lay_out(self._render(template, pdf=True, scale=scale))
-        return pdf.write(laid_out, self._record.document.date, self._attachment(layout), archive)
-
-    def _attachment(self, layout: str) -> bytes | None:
-        """The record, without any row or note that the layout's pages do not show."""
-        record = self._record
-        if layout not in ("review", "summary") or isinstance(record, ClassSet):
-            return None
-
-        def shown(model: Evaluation) -> Evaluation:
-            return replace(model, samples=[], examples=model.examples if layout == "review" else [])
-
-        if isinstance(record, Evaluation):
-            record = shown(record)
-        else:
-            record = replace(
-                record, models={name: shown(model) for name, model in record.models.items()}
-            )
-        notes = record.document.notes if layout == "review" else None
-        return to_json(replace(record, document=replace(record.document, notes=notes)))
+        record, attachment = self._record, None
+        if layout in ("review", "summary") and not isinstance(record, ClassSet):
+            attachment = without_unshown_text(record, layout == "review", ShownText(markup, names))
+        return pdf.write(laid_out, record.document.date, attachment, archive)
 
     def _template(self, layout: str) -> str:
         files = map(Path, environment(self._folder).list_templates(extensions=["html"]))
@@ -107,7 +92,9 @@ class Renderer:
         pdf: bool = False,
         scale: float = 1.0,
         values: Mapping[str, object] | None = None,
+        names: dict[str, str] | None = None,
     ) -> str:
         run = Pass(environment(self._folder), self._subject, pdf, self._drawn[template], scale)
+        run.names = run.names if names is None else names
         with template_errors(self._folder):
             return f"{Page(run, self._subject.models[-1]).render(template, **values or {})}\n"

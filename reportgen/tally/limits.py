@@ -13,7 +13,11 @@ CLASSES = 50_000
 SLICE_VALUES = 1_000
 LABEL_CHARACTERS = 1_000
 LINE_BYTES = 16 * 2**20
-UNPACKED_BYTES = 2 * 2**30
+# For what cannot be read piece by piece. Each keeps the peak of memory under about 1.5 GB.
+UNPACKED_BYTES = 512 * 2**20
+WORKBOOK_CELLS = 10_000_000
+WHOLE_TEXT_BYTES = 128 * 2**20
+JSON_VALUES = 5_000_000
 SMALLEST_TOTAL_WEIGHT = 1e-60  # MCC multiplies four sums of weights, which must not round to 0
 
 

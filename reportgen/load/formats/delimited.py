@@ -6,7 +6,7 @@ Arrow parses each block in which every line is one well-formed row. Any other bl
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -47,7 +47,8 @@ class DelimitedTable(FileTable):
         return [[row[position] for row in self._first_rows] for position in positions]
 
     def grid(self) -> list[list[str]]:
-        lines = lines_of(self.decode(b"".join(self.blocks())))
+        text = self.whole_text("a matrix is limited to 128 MiB. Save a row for each of its cells.")
+        lines = lines_of(text.rstrip())
         delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
         if not any(delimiter in line for line in lines):
             return [split(line.strip(), " ") for line in lines]
@@ -109,6 +110,11 @@ class DelimitedTable(FileTable):
         self, block: bytes, labels: Sequence[int], numeric: Collection[int]
     ) -> _Parsed | None:
         dialect = self._layout[1]
+        if block.isspace() and dialect.is_filler(
+            [""] * (1 + (dialect.delimiter.encode() in block))
+        ):
+            ends = block.count(b"\n") + block.count(b"\r") - block.count(b"\r\n")
+            return _Parsed(dict.fromkeys([*labels, *numeric], strings([])), ends, np.arange(0))
         lines = None
         if b'"' in block:
             if dialect.escape and dialect.escape.encode() in block:
@@ -161,10 +167,14 @@ def _without_filler(parsed: _Parsed, block: bytes, probe: int, dialect: Dialect)
     if not suspect.any():
         return parsed
     lines = block.splitlines()
+
+    @cache
+    def is_row(line: bytes) -> bool:
+        return not dialect.is_filler(split(line.decode(errors="replace"), dialect.delimiter))
+
     keep = np.ones(parsed.lines, bool)
-    for row in np.flatnonzero(suspect[to_numpy(column.indices)]):
-        cells = split(lines[row].decode(errors="replace"), dialect.delimiter)
-        keep[row] = not dialect.is_filler(cells)
+    suspects = np.flatnonzero(suspect[to_numpy(column.indices)])
+    keep[suspects] = [is_row(lines[row]) for row in suspects.tolist()]
     kept = np.flatnonzero(keep)
     columns = {position: values.take(to_arrow(kept)) for position, values in parsed.columns.items()}
     return _Parsed(columns, parsed.lines, kept)

@@ -14,7 +14,7 @@ READERS = {
     **dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], DELIMITED),
     **dict.fromkeys([".jsonl", ".ndjson"], JSON_LINES),
     **dict.fromkeys([".npy", ".npz"], "numpy_files.NumpyTable"),
-    ".json": "json_tables.JsonTable",
+    ".json": "json_documents.JsonTable",
     **dict.fromkeys([".parquet", ".pq"], "parquet.ParquetTable"),
     **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"], "workbook.WorkbookTable"),
 }

@@ -28,6 +28,7 @@ from reportgen.text.values import as_text
 T = TypeVar("T")
 BLOCK_BYTES = 2 * 2**20
 _MOST_THREADS = 8
+_LONG_BLANK_BYTES = 2**12
 
 
 def _only_member(raw: IO[bytes]) -> IO[bytes]:
@@ -73,7 +74,7 @@ class FileTable(Table):
         return False
 
     def blocks(self, size: int = BLOCK_BYTES) -> Iterator[bytes]:
-        """The text as UTF-8, cut only at line ends."""
+        """The text as UTF-8, cut only at line ends. A long run of blank lines stands alone."""
         rest, first = b"", True
         for chunk in self.chunks(size):
             data = rest + (chunk.removeprefix(codecs.BOM_UTF8) if first else chunk)
@@ -85,7 +86,7 @@ class FileTable(Table):
             cut = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
             rest = data[cut:]
             if cut:
-                yield data[:cut]
+                yield from _apart_from_blank_ends(data[:cut])
         if rest:
             yield rest + b"\n"
 
@@ -97,6 +98,15 @@ class FileTable(Table):
             while chunk := recoded.read(size).encode() if recoded else stream.read(size):
                 self.share_read = raw.tell() / total
                 yield chunk
+
+    def whole_text(self, past_the_limit: str) -> str:
+        """For what cannot be read piece by piece."""
+        content = bytearray()
+        for block in self.chunks():
+            content += block
+            if len(content) > limits.WHOLE_TEXT_BYTES:
+                raise self.fault(past_the_limit)
+        return self.decode(bytes(content)).lstrip("\ufeff")
 
     def decode(self, block: bytes, first_line: int = 1) -> str:
         if block.startswith((b"PK\x03\x04", b"PAR1", b"\x1f\x8b", b"\xd0\xcf\x11\xe0")):
@@ -143,6 +153,15 @@ class FileTable(Table):
                 raise self.fault(
                     f"cannot unpack it ({error}). It is cut short, damaged or wrongly named."
                 ) from None
+
+
+def _apart_from_blank_ends(block: bytes) -> Iterator[bytes]:
+    start, end = 0, len(block)
+    if block[:_LONG_BLANK_BYTES].isspace():
+        start = block.rfind(b"\n", 0, end - len(block.lstrip())) + 1
+    if block[-_LONG_BLANK_BYTES:].isspace():
+        end = max(start, block.find(b"\n", len(block.rstrip())) + 1 or end)
+    return filter(None, (block[:start], block[start:end], block[end:]))
 
 
 def parse_ahead(parse: Callable[[bytes], T], blocks: Iterable[bytes]) -> Iterator[tuple[bytes, T]]:

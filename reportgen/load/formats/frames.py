@@ -1,6 +1,7 @@
 """Data that is already in memory: frames, Arrow streams, and loose arrays."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -101,9 +102,7 @@ class StreamTable(Table):
 
     def __init__(self, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
         self._schema = schema
-        self._tables = (
-            flattened(pa.Table.from_batches([batch])) for batch in batches if len(batch)
-        )
+        self._tables = self._flattened(batches)
 
     @cached_property
     def header(self) -> list[str]:
@@ -131,10 +130,30 @@ class StreamTable(Table):
             yield Batch({position: table[position].chunk(0) for position in positions}, places)
             done += len(table)
 
+    def _flattened(self, batches: Iterable[pa.RecordBatch]) -> Iterator[pa.Table]:
+        with source_errors():
+            yield from (
+                flattened(pa.Table.from_batches([batch])) for batch in batches if len(batch)
+            )
+
     @cached_property
     def _first(self) -> list[pa.Table]:
         first = next(self._tables, None)
         return [] if first is None else [first]
+
+
+@contextmanager
+def source_errors() -> Iterator[None]:
+    """A lazy frame runs its query as it is read, and each engine has errors of its own."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:
+        first_line = (str(error).strip() or type(error).__name__).splitlines()[0]
+        raise ReportgenError(
+            f"The data could not be read from their source: {first_line[:300]}"
+        ) from error
 
 
 def frame_table(data: Any, arrays: Mapping[str, Any], is_matrix: bool = False) -> Table:
@@ -155,10 +174,11 @@ def frame_table(data: Any, arrays: Mapping[str, Any], is_matrix: bool = False) -
     if is_pandas(data, "DataFrame") or isinstance(data, Mapping):
         columns = list(data.items())
     elif hasattr(data, "__arrow_c_stream__") and not is_pandas(data, "Series"):
-        reader = pa.RecordBatchReader.from_stream(data)
-        if not arrays:
-            return StreamTable(reader.schema, reader)
-        table = flattened(reader.read_all())
+        with source_errors():
+            reader = pa.RecordBatchReader.from_stream(data)
+            if not arrays:
+                return StreamTable(reader.schema, reader)
+            table = flattened(reader.read_all())
         columns = list(zip(table.column_names, table.columns, strict=True))
     elif isinstance(data, list) and data and all(isinstance(row, Mapping) for row in data):
         keys = dict.fromkeys(key for row in data for key in row)

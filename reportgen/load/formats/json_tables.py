@@ -1,9 +1,8 @@
-"""JSON Lines, streamed, and plain JSON in the shapes that people and pandas write."""
+"""JSON Lines: an object to a line."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, chain
 from typing import Any
 
 import msgspec
@@ -13,12 +12,8 @@ from pyarrow import json as arrow_json
 from reportgen.errors import quoted
 from reportgen.load.formats.files import FileTable, parse_ahead
 from reportgen.load.table import PREVIEW_ROWS, Batch, flattened, from_objects
-from reportgen.tally import limits
-from reportgen.text import column_names as usual
-from reportgen.text.spelling import plain
 
-_HEAD_BYTES = 2**18
-_ROWS_PER_BATCH = 2**16
+HEAD_BYTES = 2**18
 
 
 class JsonLinesTable(FileTable):
@@ -55,7 +50,12 @@ class JsonLinesTable(FileTable):
 
     @cached_property
     def _first_records(self) -> list[Any]:
-        return self._records(next(self.blocks(_HEAD_BYTES), b""), 1)[0][:PREVIEW_ROWS]
+        line = 1
+        for block in self.blocks(HEAD_BYTES):
+            if records := self._records(block, line)[0]:
+                return records[:PREVIEW_ROWS]
+            line += block.count(b"\n")
+        return []
 
     @cached_property
     def _paths(self) -> list[tuple[str, ...]]:
@@ -94,7 +94,8 @@ class JsonLinesTable(FileTable):
 
     def _records(self, block: bytes, first_line: int) -> tuple[list[Any], list[int]]:
         records, places = [], []
-        for place, line in enumerate(self.decode(block, first_line).split("\n"), first_line):
+        lines = [] if block.isspace() else self.decode(block, first_line).split("\n")
+        for place, line in enumerate(lines, first_line):
             for part in filter(str.strip, line.lstrip("\ufeff").split("\r")):
                 record = self._loads(part, place)
                 if not isinstance(record, dict):
@@ -107,7 +108,8 @@ class JsonLinesTable(FileTable):
                 places.append(place)
         return records, places
 
-    def _loads(self, text: str, line: int | None = None) -> Any:
+    def _loads(self, text: str, line: int = 1, column: int = 1) -> Any:
+        """`line` and `column` say where in the file the text starts."""
         try:
             try:
                 return msgspec.json.decode(text)
@@ -115,12 +117,15 @@ class JsonLinesTable(FileTable):
                 # Python writes NaN, which only its own parser takes; its messages name the line.
                 return json.loads(text)
         except json.JSONDecodeError as error:
+            column = error.colno + (column - 1 if error.lineno == 1 else 0)
             raise self.fault(
-                f"not valid JSON at line {line or error.lineno}, column {error.colno} "
+                f"not valid JSON at line {line + error.lineno - 1}, column {column} "
                 f"({error.msg}). Is the file cut short, or not JSON?"
             ) from None
         except (RecursionError, ValueError):
-            raise self.fault("the JSON is nested too deeply or has a huge number.", line) from None
+            raise self.fault(
+                f"the JSON from line {line} is nested too deeply or has a huge number."
+            ) from None
 
     def _batch(self, records: list[Any], places: Sequence[int], positions: Sequence[int]) -> Batch:
         columns = {at: _column(records, self._paths[at]) for at in positions}
@@ -132,87 +137,6 @@ class JsonLinesTable(FileTable):
                     places[row],
                 )
         return Batch({at: from_objects(values) for at, values in columns.items()}, places)
-
-
-class JsonTable(JsonLinesTable):
-    unit = "record"
-
-    def read(self, positions: Sequence[int], numeric: Collection[int]) -> Iterator[Batch]:
-        for start in range(0, len(self._all_records), _ROWS_PER_BATCH):
-            records = self._all_records[start : start + _ROWS_PER_BATCH]
-            self.share_read = start / len(self._all_records)
-            yield self._batch(records, range(start + 1, start + 1 + len(records)), positions)
-
-    def holds_json_lines(self) -> bool:
-        lines = next(self.chunks(_HEAD_BYTES), b"").strip().split(b"\n", 2)
-        first = lines[0].strip().removeprefix(b"\xef\xbb\xbf")
-        return len(lines) > 1 and first.startswith(b"{") and first.endswith(b"}")
-
-    @cached_property
-    def _first_records(self) -> list[Any]:
-        return self._all_records[:PREVIEW_ROWS]
-
-    @cached_property
-    def _all_records(self) -> list[Any]:
-        # Measure before loading, so that a file past the limit is refused in little memory.
-        sizes = chain([self.path.stat().st_size], accumulate(map(len, self.chunks())))
-        if any(size > limits.UNPACKED_BYTES for size in sizes):
-            raise self.fault("plain JSON is limited to 2 GiB unpacked. Save it as JSON Lines.")
-        text = self.decode(b"".join(self.chunks())).lstrip("\ufeff")
-        if not text.strip():
-            raise self.fault("the file is empty.")
-        document = self._loads(text)
-        if isinstance(document, dict) and {"format", "document"} <= document.keys():
-            raise self.fault("this is a saved record, not predictions. Use reportgen render.")
-        records = _as_records(document)
-        if records is None:
-            raise self.fault(
-                "found no table in it. Save a list of objects, or an object of equally long lists."
-            )
-        for place, record in enumerate(records, 1):
-            if not isinstance(record, dict):
-                raise self.fault(f"{quoted(record)} is not a JSON object like the others.", place)
-        return records
-
-
-def _as_records(document: Any) -> list[Any] | None:
-    if isinstance(document, list):
-        return document
-    if not isinstance(document, dict):
-        return None
-    lists = {key: value for key, value in document.items() if isinstance(value, list) and value}
-    if _is_one_record(document):
-        return [document]
-    if "columns" in lists and "data" in lists:
-        names, rows = list(map(str, lists["columns"])), lists["data"]
-        regular = all(isinstance(row, list) and len(row) == len(names) for row in rows)
-        return [dict(zip(names, row, strict=True)) for row in rows] if regular else None
-    tables = [value for value in lists.values() if isinstance(value[0], dict)]
-    if tables:
-        return tables[0] if len(tables) == 1 else None
-    if lists:
-        same_length = len(set(map(len, lists.values()))) == 1
-        across = zip(*lists.values(), strict=True)
-        return [dict(zip(lists, row, strict=True)) for row in across] if same_length else None
-    if not document or not all(isinstance(value, dict) for value in document.values()):
-        return None
-    inner = dict.fromkeys(key for value in document.values() for key in value)
-    # pandas's default is a map from index to value for each column; but it may be the reverse.
-    if all(key.isdigit() for key in inner) or _names_columns(document) > _names_columns(inner):
-        return [{name: column.get(key) for name, column in document.items()} for key in inner]
-    return list(document.values())
-
-
-def _is_one_record(document: dict[str, Any]) -> bool:
-    """As a part that Spark wrote with a single row is."""
-    scalars = [key for key, value in document.items() if not isinstance(value, list | dict)]
-    return any(plain(key) in usual.TRUTH | usual.ANY_LABEL | usual.PRED for key in scalars)
-
-
-def _names_columns(keys: Iterable[str]) -> int:
-    return sum(
-        plain(key) in usual.TRUTH | usual.ANY_LABEL | usual.PRED | usual.SCORE for key in keys
-    )
 
 
 def _parse_typed(block: bytes, schema: pa.Schema) -> pa.Table | None:

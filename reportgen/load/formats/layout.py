@@ -32,7 +32,9 @@ def find_layout(table: FileTable, head: Sequence[str]) -> Layout:
         (number, line) for number, line in enumerate(head[:LINES_SEARCHED], 1) if line.strip()
     ]
     if not numbered:
-        raise table.fault("the file is empty.")
+        if len(head) < LINES_SEARCHED:
+            raise table.fault("the file is empty.")
+        raise table.fault(f"its first {LINES_SEARCHED} lines are empty. Delete them.")
     lines = [line for _, line in numbered]
     candidates = (
         (Layout(number, delimiter, cells), cells)

@@ -59,7 +59,7 @@ class NumpyTable(FileTable):
                             > limits.UNPACKED_BYTES
                         ):
                             raise self.fault(
-                                "an .npz file is limited to 2 GiB unpacked. "
+                                "an .npz file is limited to 512 MiB unpacked. "
                                 "Save each array as .npy."
                             )
                         arrays = dict(saved)

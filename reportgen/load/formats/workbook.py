@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from reportgen.arrow import strings
-from reportgen.errors import Advice, did_you_mean, file_errors, listed, quoted
+from reportgen.errors import Advice, ReportgenError, did_you_mean, file_errors, listed, quoted
 from reportgen.load.formats.files import FileTable
 from reportgen.load.formats.header import LINES_SEARCHED, best_header
 from reportgen.load.formats.irregular_rows import Dialect
-from reportgen.load.formats.ods_merges import Merged, merged_cells
+from reportgen.load.formats.sheet_survey import Merged, Survey, survey_ods, survey_xlsx
 from reportgen.load.table import PREVIEW_ROWS, Batch
 from reportgen.record.types import Source
 from reportgen.rivals import Candidate, weigh
@@ -107,28 +107,42 @@ class WorkbookTable(FileTable):
         )
 
     def _read_sheets(self) -> list[tuple[str, list[list[Any]], list[Merged]]]:
-        book, ending = self._book(), self.path.suffix.lower()
-        names, sheets = self._sheet_names(book), []
-        with self._damage():
-            calamine_lists_merges = ending not in (".ods", ".xlsb")
-            merges = merged_cells(self.path) if ending == ".ods" else {}
-            for name in names:
-                sheet = book.get_sheet_by_name(name, load_merged_cells=calamine_lists_merges)
-                merged = sheet.merged_cell_ranges if calamine_lists_merges else merges.get(name)
-                sheets.append((name, sheet.to_python(skip_empty_area=False), merged or []))
-        return sheets
-
-    def _book(self) -> CalamineWorkbook:
-        with file_errors("read", self.path), self.path.open("rb") as raw:
-            size = self.path.stat().st_size
-            if zipfile.is_zipfile(raw):
-                with self._damage(), zipfile.ZipFile(raw) as archive:
-                    size = sum(member.file_size for member in archive.infolist())
-            if size > limits.UNPACKED_BYTES:
-                raise self.fault("a workbook is limited to 2 GiB unpacked. Save it as CSV.")
+        with file_errors("read", self.path), self.path.open("rb") as raw, self._damage():
+            archive = zipfile.ZipFile(raw) if zipfile.is_zipfile(raw) else None
+            members = (
+                {part.filename: part.file_size for part in archive.filelist} if archive else {}
+            )
+            if max(self.path.stat().st_size, sum(members.values())) > limits.UNPACKED_BYTES:
+                raise self.fault("a workbook is limited to 512 MiB unpacked. Save it as CSV.")
+            # Calamine loads every sheet of an OpenDocument file as it opens it.
+            surveys = survey_ods(archive) if archive and "content.xml" in members else {}
+            self._check_size(surveys)
             raw.seek(0)
-            with self._damage():
-                return CalamineWorkbook.from_filelike(raw)
+            book = CalamineWorkbook.from_filelike(raw)
+            names = self._sheet_names(book)
+            if archive and "xl/workbook.xml" in members:
+                self._check_size(survey_xlsx(archive, names))
+            lists_merges = not surveys and "xl/workbook.bin" not in members
+            sheets = []
+            for name in names:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=lists_merges)
+                last_row, last_column = sheet.end or (0, 0)
+                self._check_size({name: Survey(last_row + 1, last_column + 1)})
+                merged = (
+                    sheet.merged_cell_ranges if lists_merges else surveys.get(name, Survey()).merged
+                )
+                sheets.append((name, sheet.to_python(skip_empty_area=False), merged or []))
+            return sheets
+
+    def _check_size(self, surveys: dict[str, Survey]) -> None:
+        cells = {name: survey.rows * survey.columns for name, survey in surveys.items()}
+        if sum(cells.values()) > limits.WORKBOOK_CELLS:
+            name = max(cells, key=cells.__getitem__)
+            raise self.fault(
+                f"the sheet {quoted(name)} has values as far as row {surveys[name].rows:,} and "
+                f"column {surveys[name].last_column}, which takes the workbook past the limit of "
+                "10 million cells. Delete any stray cell out there, or save the table as CSV."
+            )
 
     def _sheet_names(self, book: CalamineWorkbook) -> list[str]:
         """The one that was asked for, or else those that are not hidden."""
@@ -146,7 +160,7 @@ class WorkbookTable(FileTable):
     def _damage(self) -> Iterator[None]:
         try:
             yield
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, ReportgenError):
             raise
         # On some damaged files calamine panics, which arrives as a bare BaseException.
         except BaseException as error:  # noqa: BLE001
