@@ -39,7 +39,8 @@ def build(
 ) -> Report:
     if (data is None and not arrays.columns) == (spec.cells is None):
         raise UsageError(
-            "Give a file of predictions (in Python, a frame or arrays), or --cells: one of the two."
+            "Give either a file of predictions (in Python, a frame or arrays) or the four "
+            "counts as --cells, but not both."
         )
     spec = with_primary_keys(spec)
     requirements, inputs = parse_requirements(spec, comparing=False), _files([data], spec)

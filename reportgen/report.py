@@ -1,6 +1,5 @@
 """What the API returns: a record, with ways to look at it and to save it."""
 
-import html
 import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 import msgspec
+from msgspec.structs import asdict
 
 from reportgen.errors import UsageError
 from reportgen.options.spec import Spec
@@ -18,16 +18,17 @@ from reportgen.record.types import (
     ClassSet,
     Comparison,
     Evaluation,
-    Finding,
     Gate,
     to_json,
 )
 from reportgen.render.files import as_path, format_of, protect, write_whole
+from reportgen.render.notebook import MetricTable, WordedFinding
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from reportgen.integrations.mlflow import Logged
+    from reportgen.render.figures.gallery import Drawn
     from reportgen.render.renderer import Renderer
 
 R = TypeVar("R", Evaluation, Comparison)
@@ -66,6 +67,10 @@ class _Result(Generic[R]):
 
     def to_json(self) -> str:
         return to_json(self.record).decode()
+
+    def figure(self, name: str = "matrix") -> "Drawn":
+        """One figure, such as "matrix" or "roc", which a notebook shows and `.save()` writes."""
+        return self._renderer.figure(self._spec.layout, name)
 
     def flat_metrics(self) -> dict[str, float]:
         """Plain numbers under plain keys, as trackers take them."""
@@ -129,14 +134,10 @@ class _Result(Generic[R]):
         return self
 
     def __repr__(self) -> str:
-        return self._renderer.terminal().rstrip()
+        return self._renderer.terminal(self._spec.layout).rstrip()
 
     def _repr_html_(self) -> str:
-        # A sandboxed frame keeps the notebook's styles out and the report's in.
-        return (
-            f'<iframe title="Evaluation report" sandbox srcdoc="{html.escape(self.to_html())}" '
-            'style="width:100%;height:720px;border:1px solid #d5dae1;resize:vertical"></iframe>'
-        ).replace("href=&quot;#", "href=&quot;about:srcdoc#")
+        return self._renderer.embedded(self._spec.layout)
 
     def __getstate__(self) -> dict[str, object]:
         # Drawn figures cannot be pickled, and are quickly drawn again.
@@ -155,11 +156,20 @@ class Report(_Result[Evaluation]):
     @property
     def metrics(self) -> Mapping[str, Estimate]:
         """Each has .value, .low and .high; or no value, and a .reason."""
-        return self.record.metrics
+        return MetricTable(self.record.metrics, self._words)
 
     @property
-    def findings(self) -> list[Finding]:
-        return self.record.findings
+    def findings(self) -> list[WordedFinding]:
+        """Each has .code, .severity, .values, and .text, which is what the page says."""
+        return [
+            WordedFinding(
+                **asdict(finding), text=self._words("notebook/finding.txt", finding=finding)
+            )
+            for finding in self.record.findings
+        ]
+
+    def _words(self, template: str, **values: object) -> str:
+        return self._renderer.page(template, **values).strip()
 
     @property
     def confusion_matrix(self) -> "pd.DataFrame":

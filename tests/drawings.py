@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 BLUE, ORANGE, INK, MUTED, GRID = "#1f5fa8", "#b84f00", "#1b2330", "#566173", "#e6e9ee"
-_GLYPH_WIDTH = 0.6  # of the font size, roughly
+_GLYPH_WIDTH = 0.47  # of the font size, roughly
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ def _text(text, transform):
     half = len(text) * size * _GLYPH_WIDTH / 2
     if "rotate" in transform:
         return Text(text, x, y - half, False)
-    return Text(text, x + half, y - 0.36 * size, True)
+    return Text(text, x + half, y - 0.32 * size, True)
 
 
 def _shapes(path):

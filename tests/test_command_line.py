@@ -31,7 +31,7 @@ def test_build_writes_both_formats_and_prints_the_results():
     assert (done.returncode, done.stderr) == (0, "Wrote dogs-report.html, dogs-report.pdf\n")
     assert files() == ["dogs-report.html", "dogs-report.pdf"]
     assert "Not a dog            3          1" in done.stdout
-    assert "Always answering Dog would score 60.0%" in done.stdout
+    assert "Always answering “Dog” would do better" in " ".join(done.stdout.split())
 
 
 def test_the_same_input_gives_the_same_bytes_from_anywhere(tmp_path):
@@ -80,7 +80,7 @@ def test_a_fault_is_one_line_and_writes_nothing(arguments, status, said):
 def test_a_failed_requirement_exits_3_with_the_report_written():
     done = run("build", DOGS, "--require", "recall >= 0.67", "-o", "a.html")
     assert (done.returncode, files()) == (3, ["a.html"])
-    assert "Not met: recall >= 0.67. Observed: 0.6667 (0.3 to 0.9032)." in done.stdout
+    assert "Not met: recall >= 0.67. Found: 66.7% (30.0 to 90.3)." in done.stdout
 
 
 def test_help_version_and_completion():

@@ -33,15 +33,17 @@ def test_accuracy_has_mcnemars_test():
     assert difference(report, "f1").value == pytest.approx(
         f1_score(TRUTH, NEW) - f1_score(TRUTH, OLD)
     )
-    assert "new is better than old on accuracy: 89.0% against 80.0%" in words(report.to_html())
+    assert "“new” is better than “old” on accuracy: 89.0% against 80.0%" in words(report.to_html())
     assert report.models["new"].metrics == reportgen.evaluate(truth=TRUTH, pred=NEW).metrics
-    assert "old is worse than new" in repr(reportgen.compare({"new": NEW, "old": OLD}, truth=TRUTH))
+    assert "“old” is worse than “new”" in repr(
+        reportgen.compare({"new": NEW, "old": OLD}, truth=TRUTH)
+    )
 
 
 def test_no_evidence_is_not_worded_as_the_same():
     said = words(reportgen.compare({"a": OLD, "b": OLD[::-1] ^ 1}, truth=TRUTH).to_html())
     assert "no clear difference" in said
-    assert "That does not show that they are the same." in said
+    assert "A larger test could still find a difference." in said
 
 
 def test_areas_have_delongs_paired_test():
@@ -61,7 +63,7 @@ def test_areas_have_delongs_paired_test():
 def test_files_pair_by_position_only_if_they_can():
     report = reportgen.compare([save("old.csv.gz", OLD), save("new.csv", NEW * 1.0)])
     assert list(report.models) == ["old", "new"]
-    assert "paired by position. That is an assumption" in words(report.to_html("summary"))
+    assert "paired by position, which assumes" in words(report.to_html("summary"))
     for order in (slice(None, None, -1), slice(99)):
         assert "--id" in refusal(reportgen.compare, ["old.csv.gz", save("new.csv", NEW, order)])
 

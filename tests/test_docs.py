@@ -53,7 +53,7 @@ EXAMPLES = [
     pytest.param(page, language, code, id=f"{page.stem}-{at}")
     for page in PAGES
     for at, (_, language, code) in enumerate(blocks(page))
-    if language in ("sh", "python") and not re.search("pip install|benchmarks/", code)
+    if language in ("sh", "python") and not re.search("scripts/setup|pip install|benchmarks/", code)
 ]
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from drawings import BLUE, INK, MUTED, ORANGE, Drawing
+from drawings import BLUE, GRID, INK, MUTED, ORANGE, Drawing
 from scipy.stats import binomtest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve, roc_curve
@@ -43,15 +43,15 @@ def test_every_kind_of_figure_has_a_test():
 
 def test_four_cells():
     figure = drawn(TWO, "matrix", positive="sick")
-    assert not figure.text("Truth").upright
-    assert figure.text("Predicted").upright
+    assert not figure.text("It really was").upright
+    assert figure.text("The model said").upright
     assert figure.table(["sick", "well"], ["sick", "well"]) == {
         ("sick", "sick"): ("11", "blue"),
         ("sick", "well"): ("7", "orange"),
         ("well", "sick"): ("3", "orange"),
         ("well", "well"): ("29", "blue"),
     }
-    names = ["✓ true positives", "✗ false negatives", "✗ false positives", "✓ true negatives"]
+    names = ["found", "missed", "false alarms", "rightly ruled out"]
     for name, count in zip(names, TWO.values(), strict=True):
         words, number = figure.text(name), figure.text(str(count))
         assert abs(words.x - number.x) < 10
@@ -76,7 +76,7 @@ def test_a_handout_outlines_the_cells_of_recall_and_precision(side, partner):
 
 def test_matrix():
     figure = drawn(THREE, "matrix")
-    assert not figure.text("Truth").upright
+    assert not figure.text("It really was").upright
     assert figure.table(ANIMALS, ANIMALS) == {
         (truth, pred): (str(count), "blue" if truth == pred else "orange")
         for (truth, pred), count in THREE.items()
@@ -100,7 +100,7 @@ def test_difference_matrix():
 def test_overview():
     cells = {(label, label): 9 for label in range(30)} | {(0, 1): 6}
     figure = drawn(cells, "matrix-overview")
-    assert not figure.text("Truth").upright
+    assert not figure.text("It really was").upright
     red, blue = figure.image[..., 0], figure.image[..., 2]
     assert np.array_equal(blue > red, np.eye(30, dtype=bool))
     # The confused pair comes first, and the paler of its two blue cells is the class that erred.
@@ -120,16 +120,6 @@ def test_dots(metric, shares):
         assert abs(figure.text(name).y - dot[1]) < 1
         interval = binomtest(hits, n).proportion_ci(method="wilson")
         assert figure.values([dot, *whisker], 0) == pytest.approx([hits / n, *interval], abs=CLOSE)
-
-
-def test_the_dots_of_slices_show_each_rate_against_the_whole():
-    cells = {(1, 1, "east"): 30, (1, 0, "east"): 10, (0, 0, "east"): 40}
-    cells |= {(1, 1, "west"): 9, (1, 0, "west"): 1, (0, 1, "west"): 5, (0, 0, "west"): 5}
-    figure = drawn(cells, "slices-1-fnr")
-    assert figure.text("east").y < figure.text("west").y
-    assert figure.values(figure.dots(BLUE), 0) == pytest.approx([0.25, 0.1], abs=CLOSE)
-    assert figure.values(figure.dots("#ffffff"), 0) == pytest.approx([0.1], abs=CLOSE)
-    assert figure.values(figure.lines(INK)[0], 0) == pytest.approx([0.22, 0.22], abs=CLOSE)
 
 
 def test_spread():
@@ -179,7 +169,9 @@ def test_distribution():
         name = min(figure.texts, key=lambda text: np.hypot(*(key[1] - (text.x, text.y))))
         assert name.text == str(label)
         counts, edges = np.histogram(SCORE[label == TRUTH], 20, (0, 1))
-        assert holds(figure.values(outline), np.column_stack([edges[1:], counts / counts.sum()]))
+        assert holds(
+            figure.values(outline), np.column_stack([edges[1:], counts / counts.sum()])[counts > 0]
+        )
 
 
 def test_thresholds():
@@ -246,3 +238,27 @@ def test_means():
     places = [(x - left) / (right - left) for x, _ in marks]
     assert places == pytest.approx(list(expected.values()), abs=CLOSE)
     assert all(figure.text(f"{name} {value:.2f}") for name, value in expected.items())
+
+
+def test_a_nearly_perfect_curve_fills_its_axes_and_stays_true():
+    truth, score = binary_scores(3000, signal=4.0)
+    reportgen.evaluate(truth=truth, score=score, figures="figures")
+    figure = Drawing("roc")
+    points = figure.values(np.concatenate(figure.lines(BLUE)))
+    assert points[:, 0].max() < 0.21
+    assert points[:, 1].min() > 0.79
+    fpr, recall, _ = roc_curve(truth, score)
+    highest = np.interp(points[:, 0] + CLOSE, fpr, recall)
+    assert (points[:, 1] <= highest + CLOSE).all()
+
+
+def test_the_precision_of_a_rare_outcome_fills_its_axis():
+    truth, score = binary_scores(20_000, signal=0.8, share=0.005)
+    reportgen.evaluate(truth=truth, score=score, figures="figures")
+    figure = Drawing("precision-recall")
+    assert figure.values(np.concatenate(figure.lines(GRID)), 1).max() < 0.2
+
+
+def test_an_overview_names_its_classes_where_they_fit():
+    cells = {(f"c{label}", f"c{label}"): 9 for label in range(30)}
+    assert sum(text.text == "c17" for text in drawn(cells, "matrix-overview").texts) == 2

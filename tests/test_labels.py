@@ -77,7 +77,10 @@ def test_every_row_and_merge_is_accounted_for_on_the_page():
         write("y,pred\na,A\nb,b\n,a\n-100,a\n-100,b\nb,\n"), ignore_label=-100
     )
     said = words(report.to_html())
-    assert "6 read, 3 used; 1 left out for a blank truth; 2 left out for an ignored label." in said
+    assert (
+        "3 were used. 1 was left out for having a blank truth. 2 were left out for having a label"
+        in said
+    )
     assert "A counted as “a”." in said
     assert "1 sample had a prediction that was blank" in said
 

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,9 @@ from support import COMMAND, DOGS, refusal, run, write
 
 import reportgen
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs /dev/stdout and links")
+pytestmark = pytest.mark.skipif(
+    not Path("/dev/stdout").exists(), reason="needs /dev/stdout and links"
+)
 
 
 def test_metrics_are_appended_to_a_log():
@@ -58,7 +61,7 @@ def test_closed_standard_input_is_refused():
     assert "Standard input is closed" in done.stderr
 
 
-@pytest.mark.skipif(os.uname().sysname != "Linux", reason="other systems refuse such a name")
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
 @pytest.mark.parametrize("arguments", [[], ["-o", "\udce9.html", "--title", "caf\udce9"]])
 def test_a_name_that_is_not_utf8(arguments):
     name = write(DOGS.read_bytes(), "caf\udce9.csv")

@@ -24,7 +24,7 @@ MARGIN = 18 * 72 / 25.4
 
 
 def definitions(page):
-    found = re.findall(r'<div class="definition" id="term-(\w+)">(.*?)</div>', page, re.S)
+    found = re.findall(r'<div class="definition" id="term-(\w+)" popover>(.*?)</div>', page, re.S)
     return {key: words(body) for key, body in found}
 
 
@@ -52,11 +52,12 @@ def test_templates_can_be_read_where_they_stand():
 
 def test_terms_are_worked_with_the_datas_numbers(dogs):
     terms = definitions(dogs.to_html())
-    assert "Of the samples that the model called Dog, how many really are?" in terms["precision"]
+    assert "When the model answered “Dog”, how often was it right?" in terms["precision"]
     assert "TP over TP + FP = 4 over 4 + 3 = 4 over 7 ≈ 57.1%" in terms["precision"]
     assert "4 + 1 over 10 = 50.0%" in terms["accuracy"]
     assert "harmonic mean" in terms["f1"]
-    assert "(8 over 13 + 2 over 7) ÷ 2 ≈ 45.1%" in terms["macro_f1"]
+    assert "(4 over 6 + 1 over 4) ÷ 2 ≈ 45.8%" in terms["balanced_accuracy"]
+    assert "macro_f1" not in terms
     assert "sensitivity" in terms["recall"]
     assert "roc_auc" not in terms
 
@@ -64,19 +65,20 @@ def test_terms_are_worked_with_the_datas_numbers(dogs):
 def test_page_one_gives_the_verdict(dogs):
     pages = pdf_pages(dogs.save("a.pdf"))
     assert (
-        "The model is right on 5 of 10 samples (50.0%). Always answering Dog would score 60.0%"
+        "right on 5 of 10 samples (50.0%). Always answering “Dog” would do better, with 60.0%"
         in pages[0]
     )
-    assert "The positive class is Dog" in pages[0]
+    assert "is looking for “Dog”" in pages[0]
     assert f"1 / {len(pages)}" in pages[0]
-    assert "What the terms mean" in str(pypdf.PdfReader("a.pdf").outline)
+    assert "what the terms mean" in str(pypdf.PdfReader("a.pdf").outline)
     assert len(dogs.to_html().encode()) < 150_000
 
 
 def test_undefined_is_printed_with_its_reason():
     said = words(report_for("never positive").to_html())
-    assert "Precision is undefined for “1”: the class was never predicted." in said
-    assert "The undefined precision of “1” counts as 0." in said
+    assert "Precision is undefined for “1”, since the model never predicted the class." in said
+    three = counted({("a", "a"): 2, ("b", "b"): 2, ("c", "a"): 1})
+    assert "The undefined precision of “c” counts as 0" in words(three.to_html())
 
 
 @pytest.mark.parametrize("name", EVERY)
@@ -88,7 +90,7 @@ def test_html_is_whole_and_self_contained(name):
         assert set(re.findall(r'href="([^"]*)"', page)) <= {f"#{one}" for one in ids}
         assert "<script" not in page
         assert not re.search(
-            r"\b(None|nan|inf)\b(?! of| really| is | fell| has)"
+            r"\b(None|nan|inf)\b(?! of| really| is | fell| has| was)"
             r"|[\x00-\x08\x1b]|&lt;/?(b|bdi|a|span)\b",
             re.sub(r'src="[^"]*"', "", page),
         )
@@ -131,7 +133,7 @@ def test_many_classes_are_all_in_the_html_and_the_worst_in_the_pdf():
     assert len(page) < 1_500_000
     pages = pdf_pages(report.save("a.pdf"))
     assert len(pages) < 15
-    assert "The 30 with the lowest F1, of 1,000." in " ".join(pages)
+    assert "the 30 classes with the lowest F1, out of 1,000." in " ".join(pages)
 
 
 def test_the_summary_stays_on_one_page_however_much_it_holds():

@@ -162,9 +162,9 @@ def test_each_section_says_which_samples_it_counts():
     rows = "truth,pred,score\n" + "1,1,.9\n1,0,.4\n0,0,.1\n0,1,.6\n" * 10 + "0,,\n" * 3
     page = words(reportgen.evaluate(write(rows), cost="fp=1,fn=2", prevalence=0.1).to_html())
     assert page.count("These figures cover only the 40 samples with a score, out of 43.") == 2
-    assert "3 more really “0”, but called neither" in page
-    assert "No cost is counted for 3 samples" in page
-    assert "Among the 40 samples with a score, F1 is highest" in page
+    assert "neither “1” nor “0” for 3 samples of “0”" in page
+    assert "No cost is counted for the 3 samples" in page
+    assert "Among the 40 samples with a score, a threshold of" in page
 
 
 def test_a_series_that_pandas_saved_is_one_column_with_or_without_its_index():
@@ -221,7 +221,7 @@ def test_the_reading_is_on_the_terminal_the_summaries_and_page_one():
         words(report.to_html("summary")),
         report.save("a.md").read_text(encoding="utf-8"),
     ):
-        assert "Left out as padding: 2 rows." in " ".join(said.split())
+        assert "2 rows were left out as padding." in " ".join(said.split())
 
 
 def test_the_table_of_cuts_says_why_its_totals_differ():

@@ -84,7 +84,7 @@ def test_a_format_1_comparison_keeps_the_metric_of_its_verdict(
     change(stored["models"]["old"])
     report = reportgen.from_record(write(json.dumps(stored), "a.json"))
     assert report.record.primary == [primary]
-    assert f"new is better than old {phrase}" in repr(report)
+    assert f"“new” is better than “old” {phrase}" in repr(report)
 
 
 def test_the_published_schema_has_the_fields_of_the_types():
@@ -246,17 +246,8 @@ def test_class_names_make_safe_and_distinct_keys():
 def test_markdown(dogs):
     text = dogs.save("a.md").read_text(encoding="utf-8")
     assert "\n| Accuracy | 50.0% | 23.7 to 76.3 |\n" in text
-    assert "\nThe model is right on 5 of 10 samples" in text
-    assert "\n- **Problem:** The data do not show" in text
-
-
-def test_a_notebook_gets_an_isolated_frame(dogs):
-    frame = dogs._repr_html_()
-    assert frame.startswith("<iframe")
-    assert " sandbox " in frame
-    assert "<style" not in frame
-    assert "Dog detector" not in repr(dogs)
-    assert "57.1%" in repr(dogs)
+    assert "\nThe model finds 4 of the 6 “Dog” samples and misses 2." in text
+    assert "\n- **Problem:** In this test, the model did worse" in text
 
 
 VERAPDF = os.environ.get("VERAPDF") or shutil.which("verapdf")

@@ -34,24 +34,30 @@ def sharpened(power):
 
 
 RAISES = {
-    "not-above-baseline": (lambda: reportgen.evaluate(DOGS), "The majority baseline is 60.0%"),
+    "not-above-baseline": (
+        lambda: reportgen.evaluate(DOGS),
+        "the majority baseline, is right for 60.0%",
+    ),
     "accuracy-misleads": (
         lambda: counted({(1, 1): 90, (1, 0): 10, (0, 0): 9702, (0, 1): 198}),
         "balanced accuracy is 94.0%",
     ),
     "weak-class": (
         lambda: counted(THREE | {("d", "d"): 5, ("d", "a"): 15}),
-        "finds 5 of its 20 samples",
+        "It finds 5 of the 20 “d” samples",
     ),
     "never-predicted": (
         lambda: counted(THREE | {("d", "a"): 15}),
-        "“d” is never predicted. That makes 15 misses",
+        "never answers “d”. That causes 15 misses",
     ),
-    "never-true": (lambda: counted(THREE | {("a", "z"): 1}), "“z” is predicted but never true"),
-    "confused-pair": (lambda: counted(THREE | {("a", "b"): 40}), "“a” was called “b” 40 times"),
+    "never-true": (
+        lambda: counted(THREE | {("a", "z"): 1}),
+        "answers “z”, which no sample really is",
+    ),
+    "confused-pair": (lambda: counted(THREE | {("a", "b"): 40}), "answered “b” for 40 “a” samples"),
     "swapped-classes": (
         lambda: counted({("a", "b"): 40, ("b", "a"): 38, ("b", "b"): 2, ("c", "c"): 40}),
-        "38 of 40",
+        "38 of the 40",
     ),
     "few-samples": (lambda: reportgen.evaluate(DOGS), "anywhere from 23.7% to 76.3%"),
     "slice-gap": (
@@ -65,7 +71,7 @@ RAISES = {
                 (0, 0, "s"): 1200,
             }
         ),
-        "false negative rate is 50.0%, against 10.0%",
+        "false negative rate is 50.0% (",
     ),
     "case-mix": (
         lambda: counted(
@@ -102,12 +108,12 @@ RAISES = {
     ),
     "threshold-picked": (
         lambda: reportgen.evaluate(truth=TRUTH, score=SCORE * 100),
-        "That flatters",
+        "look better here than they would on new data",
     ),
     "reversed-scores": (lambda: reportgen.evaluate(truth=1 - TRUTH, score=SCORE), "wrong way"),
     "missing-predictions": (lambda: counted(GOOD | {(1, ""): 50}), "50 samples (9.1%)"),
     "missing-truth": (lambda: counted(GOOD | {("", 1): 1}), "1 of 5 rows had no true label"),
-    "suspiciously-perfect": (lambda: counted({(0, 0): 50, (1, 1): 50}), "no error on 100 samples"),
+    "suspiciously-perfect": (lambda: counted({(0, 0): 50, (1, 1): 50}), "no errors on 100 samples"),
 }
 
 
@@ -147,7 +153,7 @@ def test_even_classes_that_are_merely_few_do_not_make_accuracy_mislead():
 
 def test_an_accuracy_far_below_the_constant_is_said_to_be_below():
     said = words(counted({(1, 1): 28, (1, 0): 4, (0, 0): 642, (0, 1): 326}).to_html())
-    assert "At 67.0% it is below the 96.8% of a constant answer" in said
+    assert "accuracy, 67.0%, is lower than the 96.8% that you get" in said
 
 
 def test_of_two_classes_one_is_weak_only_if_most_of_it_is_missed():
@@ -161,19 +167,17 @@ def test_a_much_cheaper_cut_is_mentioned_even_if_it_rests_on_few_samples():
     )
     cuts = {cut.purpose: cut.cost for cut in report.record.scores.cuts}
     assert cuts["cheapest"] < 0.5 * cuts["current"]
-    assert f"would cost {cuts['cheapest']:.0f}, against {cuts['current']:.0f} now" in words(
-        report.to_html()
-    )
+    assert f"fall from {cuts['current']:.0f} to {cuts['cheapest']:.0f}." in words(report.to_html())
     assert "could be luck" in words(report.to_html())
 
 
 def test_a_requirement_shows_its_interval_and_says_if_only_the_estimate_meets_it():
     sure, doubtful = (counted(GOOD, require=f"recall >= {bar}") for bar in (0.8, 0.88))
-    assert "0.9 (0.8506 to 0.9343)." in words(sure.to_html())
-    assert "whole interval" not in words(sure.to_html())
+    assert "90.0% (85.1 to 93.4)." in words(sure.to_html())
+    assert "narrowly" not in words(sure.to_html())
     assert doubtful.passed
-    assert "It is met by the estimate, but not by its whole interval." in words(doubtful.to_html())
-    assert "The estimate meets the bar, but the whole interval does not." in repr(doubtful)
+    assert "It is met so narrowly that it could fail on new data." in words(doubtful.to_html())
+    assert "but the true value could be one that fails." in repr(doubtful)
 
 
 def test_a_bar_for_every_class_names_the_worst():
@@ -352,4 +356,4 @@ def test_notes_are_markdown_and_raw_html_stays_text():
     assert 'src="https' not in page
     assert 'href="javascript' not in page
     assert "version: 3" in words(page)
-    assert "I have read this review of 2027-01-02" in words(page)
+    assert "I have read this review of 2 January 2027" in words(page)

@@ -30,7 +30,7 @@ def test_more_positives_is_a_mix_of_classes_and_no_gap():
     assert [(finding.code, finding.severity) for finding in report.findings] == [
         ("case-mix", "note")
     ]
-    assert "accuracy is 82.8%, against 93.3% on the rest" in words(report.to_html())
+    assert "accuracy is 82.8%, against 93.3% on the other samples" in words(report.to_html())
 
 
 def test_a_gap_is_found_even_where_the_mix_hides_it_from_accuracy():
@@ -49,7 +49,7 @@ def test_more_misses_and_fewer_false_alarms_names_both_groups():
         "It misses more where group0 = north, and raises more false alarms where "
         "group0 = south" in said
     )
-    assert "The false positive rate is 5.0%, against 20.0%" in said
+    assert "The false positive rate is 5.0% (25 of 500), against 20.0%" in said
     assert "worse" not in said.partition("Where the predictions went")[0]
 
 
@@ -73,7 +73,9 @@ def test_many_classes_are_compared_at_the_slices_own_mix():
 def test_one_class_that_fails_in_one_slice_is_named():
     cells = {(name, name, place): 200 for name in ("cat", "dog", "fox") for place in "xy"}
     report = counted(cells | {("fox", "fox", "y"): 10, ("fox", "dog", "y"): 10})
-    assert "the recall of fox is 50.0%, against 100% where group0 = x" in words(report.to_html())
+    assert "the recall of “fox” is 50.0%, against 100% where group0 is “x”" in words(
+        report.to_html()
+    )
 
 
 def risks(n, spread, off_by=1.0, seed=0):
@@ -92,14 +94,14 @@ def in_sites(*parts):
 def test_a_slice_that_ranks_worse_is_found_though_no_score_reaches_the_cut():
     report = in_sites(risks(4000, 1.3), risks(4000, 1.3, seed=1), risks(4000, 0.5, seed=2))
     assert [(gap["value"], gap["metric"]) for gap in gaps(report)] == [("c", "roc_auc")]
-    assert "The scores rank worse where site = c" in words(report.to_html())
+    assert "The scores rank worse where site is “c”" in words(report.to_html())
 
 
 @pytest.mark.parametrize(("off_by", "said"), [(1 / 3, "understates"), (2, "overstates")])
 def test_only_the_slice_whose_risks_are_off_is_blamed(off_by, said):
     report = in_sites(risks(4000, 1), risks(4000, 1, seed=1), risks(4000, 1, off_by, seed=2))
     assert [(gap["worse"], gap["metric"]) for gap in gaps(report)] == [(["c"], "observed_expected")]
-    assert f"It {said} the risk of “1” where site = c" in words(report.to_html())
+    assert f"The model {said} the risk of “1” where site is “c”" in words(report.to_html())
 
 
 def test_a_slice_with_higher_risks_that_the_model_knows_of_is_not_blamed():
@@ -121,4 +123,4 @@ def test_slices_that_share_no_class_are_not_said_to_be_explained():
 
 def test_blank_answers_in_a_slice_are_not_called_false_alarms():
     cells = site("a", 100, 60, 1, 1) | site("b", 100, 100, 1, 1) | {(0, "", "a"): 40}
-    assert "It rules out fewer samples of “0” where group0 = a" in words(counted(cells).to_html())
+    assert "rules out fewer “0” samples where group0 is “a”" in words(counted(cells).to_html())

@@ -83,11 +83,11 @@ def test_a_million_rows_become_icons():
 
 
 def test_no_positive_predictions_and_three_classes_stay_true():
-    assert "is undefined, since the class was never predicted" in words(
+    assert "is undefined, since the model never predicted the class" in words(
         report_for("never positive").to_html("handout")
     )
     said = words(report_for("three classes").to_html("handout"))
-    assert "the other classes together are negative" in said
+    assert "All the other classes count as negative" in said
     assert "TP + TN" not in said
 
 
@@ -121,7 +121,7 @@ def test_each_key_follows_from_its_sheet(options):
     for variant, (sheet, key) in enumerate(zip(sheets, keys, strict=True), 1):
         assert f"variant {variant}<" in sheet
         assert f"variant {variant}<" in key
-        positive = re.search(r"Take (\w+) as", words(sheet))[1]
+        positive = re.search(r"Take “(\w+)” as", words(sheet))[1]
         pairs = zip(row_of_cards(sheet, "Truth"), row_of_cards(sheet, "Predicted"), strict=True)
         outcomes = ["FT"[truth == pred] + "NP"[pred == positive] for truth, pred in pairs]
         assert [mark[-2:] for mark in row_of_cards(key, "Outcome")] == outcomes

@@ -57,7 +57,7 @@ def test_the_primary_figure_is_in_the_record_the_verdict_and_the_first_tile(make
     page = report.to_html("summary")
     assert page.partition('class="tile"')[2].partition("#term-")[2].startswith(f'{primary}"')
     if primary != "accuracy":
-        assert f"#term-{primary}" in page.partition('class="verdict"')[2].partition("</p>")[0]
+        assert f"term-{primary}" in page.partition('class="verdict')[2].partition("</p>")[0]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_risk_scores_are_compared_by_their_ranking():
     report = reportgen.compare({"old": noise, "new": RISK / 2}, truth=TRUTH)
     assert difference(report, "accuracy").verdict == "unclear"
     assert (report.record.primary, report.record.pairs[0].verdict) == (["roc_auc"], "better")
-    assert "new is better than old on ROC AUC" in words(report.to_html())
+    assert "“new” is better than “old” on ROC AUC" in words(report.to_html())
 
 
 def test_an_assumed_cut_decides_nothing_against_a_reader():
@@ -258,7 +258,7 @@ def test_with_no_cut_a_slice_is_compared_on_its_ranking():
     report = reportgen.compare({"a": score, "b": worse}, truth=truth, slices={"site": site})
     (change,) = report.record.pairs[0].worse_slices
     assert (change.value, change.metric, change.clear) == ("1", "roc_auc", True)
-    assert "Where site = 1, its ROC AUC clearly falls" in words(report.to_html())
+    assert "Where site is “1”, its ROC AUC clearly falls" in words(report.to_html())
 
 
 def test_with_blank_scores_both_values_are_those_of_the_shared_rows():
@@ -288,7 +288,7 @@ def test_a_reader_does_not_change_the_verdict_between_two_scores():
 
 def test_a_primary_figure_of_answers_needs_their_cut():
     assert "--threshold 0.5" in refusal(reportgen.evaluate, TRUTH, RISK, primary="recall")
-    assert "at an assumed one" in repr(reportgen.evaluate(TRUTH, RISK, require="recall >= 0.5"))
+    assert "uses an assumed one" in repr(reportgen.evaluate(TRUTH, RISK, require="recall >= 0.5"))
 
 
 def test_blank_answers_do_not_make_a_model_cheaper():

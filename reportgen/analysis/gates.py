@@ -78,7 +78,9 @@ def _places(requirement: Requirement, dataset: Dataset, model: Model) -> list[_P
     slices = [at for at, part in enumerate(model.slices) if wanted in ("slice", plain(part.column))]
     if not slices:
         hint = did_you_mean(requirement.every, [part.column for part in model.slices])
-        raise requirement.fault(f"{quoted(requirement.every)} is not a --slice.{hint}")
+        raise requirement.fault(
+            f"{quoted(requirement.every)} is not one of the columns given with --slice.{hint}"
+        )
     return [_Place(at, label) for at in slices]
 
 
@@ -122,7 +124,8 @@ def _difference(requirement: Requirement, place: _Place, pair: MeasuredPair) -> 
         paired = pair.overall.get(metric.key)
     else:
         raise requirement.fault(
-            f"there is no paired difference for it. There are {listed(pair.overall, 50)}."
+            "diff() cannot compare the models on this metric. It can compare them on "
+            f"{listed(pair.overall, 50)}."
         )
     if paired is None:
         return Estimate(None, reason="either-undefined")

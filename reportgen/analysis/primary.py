@@ -47,9 +47,9 @@ def _check_given(dataset: Dataset, whole: Measurement, key: str) -> None:
         dataset.require_positive(f"--primary {quoted(key)}")
     if whole.cut_is_assumed and isinstance(METRICS[key].formula, OfCounts):
         raise ReportgenError(
-            f"--primary {quoted(key)} depends on where the scores are cut, and nothing says where.",
+            f"--primary {quoted(key)} depends on the score threshold, and no threshold was given.",
             Advice(
-                "If they are cut here",
+                "If this is the right threshold",
                 {"threshold": whole.observations.readings[whole.model].threshold},
             ),
         )

@@ -44,7 +44,8 @@ def take_shared_truth(models: Collection[Any], options: dict[str, Any]) -> None:
     first, *others = (output.label_ids for output in models)
     if not all(np.array_equal(first, labels) for labels in others):
         raise ReportgenError(
-            "The Trainers' outputs have different labels, so their samples differ."
+            "The Trainers' outputs have different true labels, so they are not for the same "
+            "samples. Run every model on the same dataset, in the same order."
         )
     _fill_in(options, truth=first, logits=True)
 

@@ -141,7 +141,10 @@ def _refuse_columns(spec: Spec, source: str) -> None:
             None,
             (),
         ):
-            raise UsageError(f"{flag_of(name)} needs a table of rows, which {source} is not.")
+            raise UsageError(
+                f"{flag_of(name)} applies only to a table of rows, so it cannot be used with "
+                f"{source}."
+            )
 
 
 def _model_columns(spec: Spec, inputs: Sequence[Shards], compare: bool) -> list[ModelColumns]:
@@ -153,7 +156,9 @@ def _model_columns(spec: Spec, inputs: Sequence[Shards], compare: bool) -> list[
         if 1 in (len(spec.score), len(spec.confidence)):
             raise UsageError("Give --score or --confidence once for each model, or not at all.")
     if not compare and len(spec.pred) > 1:
-        raise UsageError("--pred is given more than once. For several models, use compare.")
+        raise UsageError(
+            "--pred is given more than once. To compare several models, use reportgen compare."
+        )
 
     def columns_of(index: int) -> ModelColumns:
         own_score = for_model(spec.score, index, models, "--score") if compare else None

@@ -22,11 +22,13 @@ def _key(name: str) -> str:
     if metric.better == "neither":
         raise UsageError(
             f"--primary {quoted(name)} cannot decide a verdict, "
-            "since neither more nor less of it is better."
+            "since neither a higher nor a lower value of this metric is better. Choose another "
+            "metric."
         )
     if isinstance(metric.formula, MeanOverBins | RatioOfRates):
         raise UsageError(
             f"--primary {quoted(name)} cannot decide a verdict, "
-            "since there is no test of a difference in it."
+            "since reportgen has no statistical test for a difference in this metric. Choose "
+            "another metric."
         )
     return metric.key

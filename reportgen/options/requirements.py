@@ -13,6 +13,7 @@ from reportgen.metrics.catalogue import METRICS, metric_named, of_every_class
 from reportgen.metrics.metric import Metric
 from reportgen.options.spec import Spec
 from reportgen.record.estimates import Estimate
+from reportgen.record.types import Gate
 from reportgen.text.numbers import parse_number
 
 _COMPARISONS: dict[str, Callable[[float, float], bool]] = {
@@ -75,18 +76,22 @@ class Requirement(Struct, frozen=True):
 
 
 def parse_requirements(spec: Spec, comparing: bool) -> list[Requirement]:
-    requirements = list(map(parse_requirement, spec.require))
+    requirements = list(map(_parse, spec.require))
     for requirement in requirements:
         metric, bar = requirement.metric, requirement.bar
         if requirement.label is not None and metric.scope != "every-class":
             keys = [other.key for other in of_every_class()]
-            raise requirement.fault(f"only {listed(keys)} can name a class.")
+            raise requirement.fault(
+                f"a class in brackets can follow only these metrics: {listed(keys)}."
+            )
         if metric.stays_within_one and abs(bar) > 1:
             raise requirement.fault(
                 f"{metric.key} is never above 1. Write {bar:g}% or {bar / 100:g}."
             )
         if requirement.difference and not comparing:
-            raise requirement.fault("diff() is for reportgen compare.")
+            raise requirement.fault(
+                "diff() compares models, so it works only with reportgen compare."
+            )
         if requirement.names_every_class and not spec.slices:
             check_every_class(requirement)
         elif requirement.every and not spec.slices:
@@ -97,10 +102,12 @@ def parse_requirements(spec: Spec, comparing: bool) -> list[Requirement]:
 def check_every_class(requirement: Requirement) -> None:
     if requirement.metric.scope != "every-class" or requirement.label is not None:
         keys = [metric.key for metric in of_every_class()]
-        raise requirement.fault(f"for every class, give one of {listed(keys)}, and name no class.")
+        raise requirement.fault(
+            f"with 'in every class', use one of {listed(keys)}, without a class in brackets."
+        )
 
 
-def parse_requirement(written: str) -> Requirement:
+def _parse(written: str) -> Requirement:
     match = _GRAMMAR.fullmatch(written.strip().replace("≥", ">=").replace("≤", "<="))
     bar = parse_number(match["bar"]) if match else None
     if match is None or bar is None or not math.isfinite(bar):
@@ -122,6 +129,19 @@ def parse_requirement(written: str) -> Requirement:
         bar=bar,
         difference=bool(match["diff"]),
         every=match["every"],
+    )
+
+
+def requirement_of(gate: Gate) -> Requirement | None:
+    """None if its wording is not the whole requirement, as in the record of some PDFs."""
+    try:
+        requirement = _parse(gate.requirement)
+    except ReportgenError:
+        return None
+    return (
+        requirement
+        if (requirement.metric.key, requirement.bar) == (gate.metric, gate.bar)
+        else None
     )
 
 

@@ -23,11 +23,16 @@ def check_all_used(spec: Spec, given: Collection[str]) -> None:
         _check_pages_use(spec, given, endings)
     has_no_pdf = endings and ".pdf" not in endings and not _is_logged(spec)
     if "archive" in given and spec.archive and has_no_pdf:
-        raise UsageError("--archive applies only to a PDF, and no output is one.")
+        raise UsageError(
+            "--archive applies only to a PDF, and none of the outputs is a PDF. Write a .pdf "
+            "file, or leave the option out."
+        )
     if "image_root" in given and not spec.image:
         raise UsageError("--image-root applies only with --image, the column of picture paths.")
     if "scenario" in given and "labels" in given:
-        raise UsageError("A --scenario has classes of its own. Give either it or --labels.")
+        raise UsageError(
+            "A --scenario names its own classes. Give either --scenario or --labels, but not both."
+        )
 
 
 def _is_logged(spec: Spec) -> bool:

@@ -102,7 +102,7 @@ def _check_metrics(model: Evaluation) -> None:
             f"the class {quoted(label)} lacks its precision",
         )
     exact = model.metrics[model.exact_key]
-    _require(exact.whole, "its accuracy has no samples")
+    _require(exact.whole, "its accuracy lacks a count of samples")
     _require(
         model.effective_n is None or model.effective_n > 0, "its effective size is not positive"
     )
@@ -116,8 +116,13 @@ def _check_estimates(estimates: Mapping[str, Estimate], needed: Iterable[str]) -
     _require_all(needed, estimates, "the metric")
     for key, estimate in estimates.items():
         is_worked = estimate.value is None or (estimate.part is not None and estimate.whole)
-        _require(is_worked or key in _NOT_FRACTIONS, f"{key} lacks its part or its whole")
-        _require((estimate.low is None) == (estimate.high is None), f"{key} has half an interval")
+        _require(
+            is_worked or key in _NOT_FRACTIONS, f"{key} lacks its numerator or its denominator"
+        )
+        _require(
+            (estimate.low is None) == (estimate.high is None),
+            f"{key} has only one end of its interval",
+        )
 
 
 def _check_slices(model: Evaluation) -> None:
@@ -250,7 +255,7 @@ def _check_finding(model: Evaluation, finding: Finding) -> None:
             has_evidence = bool(scores and scores.calibration)
         case _:
             has_evidence = True
-    _require(has_evidence, f"the finding {code} has nothing to rest on")
+    _require(has_evidence, f"the finding {code} lacks the results that it is based on")
 
 
 def _check_comparison(record: Comparison) -> None:

@@ -44,6 +44,7 @@ class _ConfusedPair(_TwoClasses):
 class _WeakClass(TypedDict):
     label: str
     classes: int
+    labels: NotRequired[list[str]]  # the next weakest
     rest: Share
 
 

@@ -84,5 +84,6 @@ def _attached(file: Path, content: bytes) -> bytes:
     # On a damaged file pypdf raises nearly any built-in error.
     except Exception:  # noqa: BLE001
         raise ReportgenError(
-            f"{file} carries no readable record. Review and summary PDFs from reportgen do."
+            f"{file} has no readable reportgen record attached. Use a review or summary PDF "
+            "that reportgen wrote."
         ) from None

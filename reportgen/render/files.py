@@ -39,7 +39,10 @@ def check_outputs(spec: Spec, inputs: Sequence[Path]) -> None:
     if spec.metrics is None or _is_stream(spec.metrics):
         return
     if spec.metrics.suffix.lower() != ".json":
-        raise UsageError(f"--metrics writes JSON, so end its name in .json, unlike {spec.metrics}.")
+        raise UsageError(
+            f"--metrics writes JSON, but {spec.metrics} does not end in .json. Give a file name "
+            "that ends in .json."
+        )
     if os.path.realpath(spec.metrics) in map(os.path.realpath, spec.output):
         raise UsageError(f"{spec.metrics} is named by both --metrics and --output.")
 

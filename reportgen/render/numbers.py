@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from reportgen.text.numbers import parse_number
 
-MINUS = "−"
+MINUS, OVER = "−", "over"
 _MOST_DECIMALS = 5
 _NUDGE = 1 + 1e-12  # so that a half rounds up, as people round it
 
@@ -68,9 +68,11 @@ def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else f"= {value:.3f}" if value < 0.1 else f"= {value:.2f}"
 
 
-def apart_from(value: float, bar: float) -> str:
-    """With enough digits to show which side of the bar it is on."""
-    return score(value, 4 if score(value, 4) != score(bar, 4) else 12)
+def below_one(value: float, places: int, ends: tuple[float, ...]) -> str:
+    """For a figure such as an area, whose last nines mean nothing."""
+    if value < 1 - 1e-13 and round(value * _NUDGE, places) == 1:
+        return f"{OVER} {1 - 10**-places:.{places}f}"
+    return decimal(value, places, ends)
 
 
 def is_exact(written: str, value: float) -> bool:

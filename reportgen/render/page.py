@@ -1,6 +1,6 @@
 """What templates are given. docs/templates.md describes it for their authors."""
 
-import re
+import math
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ from msgspec import Struct
 from reportgen.errors import Advice, ReportgenError, printable
 from reportgen.metrics.catalogue import METRICS
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Difference, Evaluation, Finding
+from reportgen.record.types import Difference, Evaluation, Finding, Gate
 from reportgen.render import numbers
 from reportgen.render.names import shortened
 from reportgen.render.prose import capital
@@ -23,11 +23,9 @@ from reportgen.render.views.subject import SubjectView
 if TYPE_CHECKING:
     from reportgen.render.figures.gallery import Drawn
 
-_NAME_IN_PROSE, _LONG_WORD = 44, 12
-_READS_AS_PROSE = re.compile(
-    r"[-+.,\d]+|(\S+ ){3,}\S+|[a-z]{1,2}"
-    r"|yes|true|false|none|other|all|one|positive|negative|right|wrong",
-)
+_NAME_IN_PROSE, _LONG_WORD = 44, 20
+_TERM_LINK = Markup('<a class="term" href="#term-{}">{}</a>')
+_TERM_BUTTON = Markup('<button class="term" popovertarget="term-{}">{}</button>')
 
 
 class Pass(Struct):
@@ -39,6 +37,7 @@ class Pass(Struct):
     drawn: "dict[str, Drawn]" = {}
     scale: float = 1.0
     decimals: bool = False
+    popovers: bool = False
     terms: dict[str, None] = {}
     sections: dict[str, str] = {}
     names: dict[str, str] = {}  # each of a user's texts that was written, and in what form
@@ -90,13 +89,18 @@ class Page:
         if self.run.subject.versus:
             raise ReportgenError(
                 "The teaching layouts are about one model, and this is a comparison.",
-                Advice("To review it instead", {"layout": "review"}),
+                Advice("To use the review layout instead", {"layout": "review"}),
             )
         return self._views.lesson
 
     def use_decimals(self) -> str:
         """Write shares as 0.57, not 57.1%."""
         self.run.decimals = True
+        return ""
+
+    def define_in_place(self) -> str:
+        """On screen, have a term open its definition where the reader is."""
+        self.run.popovers = not self.run.pdf
         return ""
 
     def section(self, key: str, title: str) -> str:
@@ -135,9 +139,8 @@ class Page:
         return text
 
     def name(self, label: str) -> Markup:
-        """The same for a sentence: in quotes if it would read as a number or as our own words."""
-        bare = self.bare_name(label)
-        return Markup("“{}”").format(bare) if _READS_AS_PROSE.fullmatch(label) else bare
+        """The same for a sentence: in quotes, so that it never reads as our own words."""
+        return Markup("“{}”").format(self.bare_name(label))
 
     def short_names(self, most: int) -> dict[str, str]:
         return shortened(self.view.record.labels, most)
@@ -150,9 +153,8 @@ class Page:
     def term(self, key: str, text: str | None = None) -> Markup:
         """A link to a definition, which the page will therefore include."""
         self.define(key)
-        return Markup('<a class="term" href="#term-{}">{}</a>').format(
-            key, text or self.part(key, "name")
-        )
+        link = _TERM_BUTTON if self.run.popovers else _TERM_LINK
+        return link.format(key, text or self.part(key, "name"))
 
     def capital_term(self, key: str) -> Markup:
         """The same at the start of a heading, a cell or a sentence."""
@@ -197,7 +199,10 @@ class Page:
         unit = self.part(key, "unit")
         if self.run.decimals or unit != "share":
             is_coarse = self.run.decimals or abs(number) >= 10 or unit == "ratio"
-            written = numbers.decimal(number, finer + (2 if is_coarse else 3))
+            places = finer + (2 if is_coarse else 3)
+            is_capped = key in METRICS and METRICS[key].stays_within_one and not change
+            write = numbers.below_one if is_capped and unit != "share" else numbers.decimal
+            written = write(number, places, (0, 1) if is_capped else (0,))
         elif change:
             written = numbers.decimal(number * 100, finer + 1, (0,))
         else:
@@ -210,9 +215,19 @@ class Page:
             return ""
         for finer in range(4):
             low, high = (self.value(key, end, change, finer) for end in (figure.low, figure.high))
-            if low != high:
+            if low != high and not low.startswith(numbers.OVER):
                 break
+        high = "1" if high.startswith(numbers.OVER) else high
         return f"{low.rstrip('%')} {self.context['range_word']} {high.rstrip('%')}"
+
+    def beside_bar(self, gate: Gate, number: float) -> str:
+        """With enough digits to show which side of the gate's bar it is on."""
+        for finer in range(9):
+            written = self.value(gate.metric, number, gate.difference, finer)
+            at_bar = self.value(gate.metric, gate.bar, gate.difference, finer)
+            if written != at_bar or math.isclose(number, gate.bar, rel_tol=1e-12):
+                break
+        return written
 
     def _working(self, key: str) -> "Page":
         """The page that a term is worked on."""

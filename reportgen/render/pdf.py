@@ -5,6 +5,7 @@ import datetime
 import io
 import logging
 import platform
+import re
 import sys
 import threading
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ from reportgen.record.types import ATTACHMENT
 from reportgen.render.figures import fonts
 
 _LOCK = threading.RLock()  # one font configuration serves every thread
+# If only a last space overflows its line, WeasyPrint breaks the line after its first word.
+_SPACE_AT_AN_END = re.compile(r"(?<=\S)\s+(</(?:p|li|td|figcaption)>)")
 _INSTALL_PANGO = {
     "darwin": "brew install weasyprint",
     "win32": "install MSYS2, and in its shell run: pacman -S mingw-w64-x86_64-pango",
@@ -29,17 +32,19 @@ _FACES = (
     ("Report Sans", fonts.REGULAR, ""),
     ("Report Sans", fonts.BOLD, "font-weight: bold"),
     ("Report Sans", fonts.ITALIC, "font-style: italic"),
+    ("Report Spare", fonts.SPARE, ""),
+    ("Report Spare", fonts.SPARE_BOLD, "font-weight: bold"),
     ("Report Mono", fonts.MONO, ""),
 )
 
 
 def lay_out(markup: str) -> Any:
     with _LOCK:
-        weasyprint = _weasyprint()
+        weasyprint, trimmed = _weasyprint(), _SPACE_AT_AN_END.sub(r"\1", markup)
         sheet, configuration = _fonts()
         fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
         with _failing_on_errors():
-            page = weasyprint.HTML(string=_without_missing_glyphs(markup), url_fetcher=fetcher)
+            page = weasyprint.HTML(string=_without_missing_glyphs(trimmed), url_fetcher=fetcher)
             return page.render(stylesheets=[sheet], font_config=configuration, pdf_tags=True)
 
 
@@ -112,7 +117,7 @@ def _install_line() -> str:
 
 @cache
 def _fonts() -> tuple[Any, Any]:
-    """Only this fixed stylesheet may read files, and it names only matplotlib's fonts."""
+    """Only this fixed stylesheet may read files, and it names only the bundled fonts."""
     weasyprint = _weasyprint()
     configuration = weasyprint.text.fonts.FontConfiguration()
     rules = [

@@ -1,5 +1,6 @@
 """Small changes to rendered words."""
 
+import re
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -23,3 +24,12 @@ def lower_first(words: str) -> str:
 def lines(text: str) -> Markup:
     """Text whose line breaks are meant, and so are not spelled out."""
     return Markup("\n").join(map(printable, text.split("\n")))
+
+
+def css_text(value: Any) -> str:
+    """Rendered words as a CSS string, in which no character can end the string."""
+    return (
+        "'"
+        + re.sub(r"[^\w .%-]", lambda match: f"\\{ord(match[0]):06x}", visible_text(value))
+        + "'"
+    )

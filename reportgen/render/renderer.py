@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from reportgen.render.figures.gallery import Drawn
 
 _SCALES_TO_FIT = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
+_LESSONS = ("handout", "worksheet", "answers")
 
 
 class Renderer:
@@ -36,7 +37,7 @@ class Renderer:
             if layout not in ("review", "summary"):
                 raise UsageError(
                     f"A .md file is always a summary, and cannot have the layout {quoted(layout)}. "
-                    "Write that as .html or .pdf."
+                    "To use that layout, write a .html or .pdf file."
                 )
             return self._render("layouts/summary.md").encode()
         if suffix == ".html":
@@ -47,18 +48,35 @@ class Renderer:
         """Any template that is not a layout."""
         return self._render(template, values=values)
 
-    def terminal(self) -> str:
-        return self._render("layouts/terminal.txt")
+    def terminal(self, layout: str) -> str:
+        return self._render("layouts/terminal.txt", values={"is_lesson": layout in _LESSONS})
+
+    def embedded(self, layout: str) -> str:
+        """For a notebook: no frame of its own, and styles that reach nothing else."""
+        shown = "summary" if layout == "review" else layout
+        return self._render(self._template(shown), values={"embedded": True})
+
+    def figure(self, layout: str, name: str) -> "Drawn":
+        drawn = self._drawings(layout)
+        if name not in drawn:
+            raise UsageError(
+                f"This report has no figure {quoted(name)}.{did_you_mean(name, drawn)} "
+                f"It has {listed(drawn, 30)}."
+            )
+        return drawn[name]
 
     def figures(self, layout: str) -> dict[str, bytes]:
         """Each of a layout's figures as SVG and PNG, by file name."""
-        template = self._template(layout)
-        self._render(template)
         return {
             f"{name}.{kind}": drawn.svg if kind == "svg" else drawn.canvas.png()
-            for name, drawn in self._drawn[template].items()
+            for name, drawn in self._drawings(layout).items()
             for kind in ("svg", "png")
         }
+
+    def _drawings(self, layout: str) -> "dict[str, Drawn]":
+        template = self._template(layout)
+        self._render(template)
+        return self._drawn[template]
 
     def _pdf(self, layout: str, archive: bool) -> bytes:
         template, names = self._template(layout), dict[str, str]()

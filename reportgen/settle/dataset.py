@@ -36,11 +36,14 @@ class Dataset(Struct, frozen=True):
         """Refuse an option that would mean something else were the other class positive."""
         task, classes = self.whole.task, self.labels.classes
         if task.kind != "binary":
-            raise ReportgenError(f"{option} needs two classes; these are {listed(classes, 4)}.")
+            raise ReportgenError(
+                f"{option} needs exactly two classes, but the classes in these data are "
+                f"{listed(classes, 4)}."
+            )
         if self.positive_reason in (GUESS, "score"):
             pair = [classes[at] for at in task.pair]
             raise ReportgenError(
-                f"{option} depends on which class is positive, and nothing says which that is.",
+                f"{option} depends on which class is positive, and no positive class was named.",
                 *(
                     Advice(f"If the model looks for {quoted(name)}", {"positive": name})
                     for name in pair

@@ -71,7 +71,8 @@ def _check_codings(true: set[float], predicted: set[float], where: str, use: Use
     meanings = {f"If {stray} means {low}": "1", f"If {stray} means 1, and 1 means {low}": low}
     raise ReportgenError(
         f"{where}: the truth is {low} or 1, but the predictions are {stray} or 1. "
-        "Those are two codings, and they could match either way round.",
+        "The two sides code the classes differently, so it is unclear which predicted value "
+        "means which true class.",
         *(
             advice
             for case, owner in meanings.items()
@@ -92,9 +93,9 @@ def _check_shift(truth: Array, pred: Array, n: Array, where: str) -> None:
             raise ReportgenError(
                 f"{where}: the truth runs from {truth.min():.0f} to {truth.max():.0f} but the "
                 f"predictions from {pred.min():.0f} to {pred.max():.0f}, which looks off by one. "
-                "If it is, renumber one side.",
+                "If the numbering is off, renumber either the truth or the predictions.",
                 Advice(
-                    "If it is right as it stands",
+                    "If the numbering is already right",
                     {"labels": ",".join(f"{value:.0f}" for value in np.union1d(truth, pred))},
                 ),
             )

@@ -32,8 +32,9 @@ def check_found_count(description: Description, counts: Counts) -> None:
     if pairs.numbers[ROWS].max() > description.shards:
         raise ReportgenError(
             f"{description.input_name()}: the column {quoted(use.columns[0])} may count "
-            "samples, but some pairs of labels repeat.",
-            Advice("If it does", {"count": use.columns[0]}),
+            "the samples in each row, but some pairs of true and predicted labels appear in "
+            "several rows.",
+            Advice("If the column does count samples", {"count": use.columns[0]}),
             Advice("If each row is one sample", {"count": "none"}),
         )
 
@@ -59,5 +60,6 @@ def check_distinct_values(description: Description, counts: Counts) -> None:
             )
             raise ReportgenError(problem, bands)
         raise ReportgenError(
-            f"{problem} Is it an id or a text? Choose the column with --{role.kind}."
+            f"{problem} The column may hold ids or free text. Choose the right column with "
+            f"--{role.kind}."
         )

@@ -1,9 +1,9 @@
 """Hold a record's gates, standing and differences against the figures that they rest on."""
 
 from reportgen.analysis.audit.agreement import is_same, require, require_same
-from reportgen.errors import ReportgenError, quoted
+from reportgen.errors import quoted
 from reportgen.metrics.catalogue import METRICS
-from reportgen.options.requirements import Requirement, parse_requirement
+from reportgen.options.requirements import Requirement, requirement_of
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Comparison, Difference, Evaluation, Gate, Matchup, Record, Slice
 from reportgen.text.spelling import plain
@@ -27,12 +27,10 @@ def audit_standing(model: Evaluation) -> None:
 def audit_gates(record: Record) -> None:
     for gate in record.gates:
         problem = f"the requirement {quoted(gate.requirement)} and its verdict disagree"
-        if not _is_whole(gate):
+        if (requirement := requirement_of(gate)) is None:
             # A PDF's record has a stand-in for a requirement that the pages did not show.
             require("requirements" in record.document.left_out, problem)
             continue
-        requirement = parse_requirement(gate.requirement)
-        require(requirement.metric.key == gate.metric and requirement.bar == gate.bar, problem)
         require(requirement.meets(gate.observed) == gate.passed, problem)
         require(not gate.passed or not (gate.slices_failed or gate.classes_failed), problem)
         if gate.estimate:
@@ -43,13 +41,6 @@ def audit_gates(record: Record) -> None:
                 is_same(gate.observed, requirement.observed(worst)),
                 f"the requirement {quoted(gate.requirement)} was not judged on its figures",
             )
-
-
-def _is_whole(gate: Gate) -> bool:
-    try:
-        return parse_requirement(gate.requirement).bar == gate.bar
-    except ReportgenError:
-        return False
 
 
 def _figures(record: Record, gate: Gate, requirement: Requirement) -> list[Estimate]:

@@ -13,6 +13,7 @@ from reportgen.metrics.per_class import FNR, RECALL
 from reportgen.record.estimates import amount
 from reportgen.record.types import Finding
 
+_WEAK_CLASSES_NAMED = 10
 _WEAK_CLASS_GAP = 0.10
 _PAIR_SHARE = 0.15
 
@@ -62,10 +63,11 @@ def weak_class(evidence: Evidence) -> Iterator[Finding]:
         matters &= missed.value > 0.5
     weak = np.flatnonzero(is_clear & matters & (whole.margins.predicted > 0))
     if len(weak):
-        worst = int(weak[np.argmax(missed.value[weak])])
+        worst, *others = weak[np.argsort(-missed.value[weak], kind="stable")].tolist()
         values = {
             "label": whole.classes[worst],
             "classes": len(weak),
+            "labels": [whole.classes[at] for at in others[:_WEAK_CLASSES_NAMED]],
             "rest": 1 - float(rest.value[worst]),
         }
         yield Finding("weak-class", "check", values)

@@ -183,7 +183,8 @@ def _flag_uses(table: Table, truth: Use, pred_role: Role, score_role: Role) -> l
         )
         if extra and prefix == "pred":
             raise table.fault(
-                f"the column {quoted(extra[0])} has no true_ column. Add or remove one."
+                f"the column {quoted(extra[0])} has no matching true_ column. Add the true_ "
+                "column, or remove this one."
             )
         if columns:
             ordered = tuple(by_label[plain(label)] for label in truth.names)

@@ -107,7 +107,8 @@ def _parts(table: Table) -> tuple[str, list[str], list[str], list[list[str]]]:
             return "", lines[0], lines[0], lines[1:]
     if len(lines) < 3 or len(used) < 3:
         raise table.fault(
-            "this is not a confusion matrix: that has class names along its first row and down its "
+            "this is not a confusion matrix. A confusion matrix has class names along its "
+            "first row and down its "
             "first column. For a row per sample, leave out --matrix."
         )
     header, *body = lines
@@ -123,7 +124,10 @@ def _ends_in_totals(table: Table, counts: Array, names: list[str], across: list[
         # Where totals meet, the corner is often left empty.
         end = -1 if across[-1].casefold().strip(":") in TOTAL_WORDS else None
         if not np.array_equal(counts[:-1, :end].sum(axis=0), counts[-1, :end]):
-            raise table.fault(f"the counts do not add up to those under {quoted(names[-1])}.")
+            raise table.fault(
+                f"the counts do not add up to the totals labelled {quoted(names[-1])}. Check "
+                "the counts and the totals."
+            )
         return True
     both_add_up = adds_up and np.array_equal(counts[:, :-1].sum(axis=1), counts[:, -1])
     return both_add_up or (adds_up and (not names[-1] or names[-1] not in across))

@@ -60,4 +60,7 @@ def check_source_options(spec: Spec, files: Sequence[Path]) -> None:
     }
     for option, (value, suitable, what) in needs.items():
         if value and not readers & suitable and all(map(Path.is_file, files)):
-            raise UsageError(f"{option} applies only to {what}, and no input is one.")
+            raise UsageError(
+                f"{option} applies only to {what}. None of the inputs is such a file, so leave "
+                "the option out."
+            )

@@ -165,7 +165,10 @@ def frame_table(data: Any, arrays: Mapping[str, Any], is_matrix: bool = False) -
     if is_matrix:
         grid, is_named = np.asarray(data, object), is_pandas(data, "DataFrame")
         if grid.ndim != 2 or (is_named and data.index.nlevels + data.columns.nlevels > 2):
-            raise ReportgenError("A confusion matrix has a row and a column for each class.")
+            raise ReportgenError(
+                "The confusion matrix must be two-dimensional, with one row and one column for "
+                "each class."
+            )
         rows, names = (data.index, data.columns) if is_named else map(range, grid.shape)
         if is_pandas(rows, "RangeIndex") and len(rows) == len(names):
             rows = names

@@ -66,7 +66,7 @@ class JsonTable(JsonLinesTable):
                 column = len(text) - text.rfind("\n") if "\n" in text else column + len(text)
                 rest = b"[" + rest[comma + 1 :]
             if len(rest) > limits.LINE_BYTES:
-                raise self.fault("an item of its list is longer than the limit of 16 MiB.")
+                raise self.fault("an item of the JSON list is longer than the limit of 16 MiB.")
         yield self._loads(self.decode(rest, line), line, column)
 
     def _of_object(self) -> Iterator[list[Any]]:

@@ -133,7 +133,8 @@ class JsonLinesTable(FileTable):
             if dict in set(map(type, values)):
                 row = next(row for row, value in enumerate(values) if isinstance(value, dict))
                 raise self.fault(
-                    f"{quoted(self.header[at])} holds an object where others hold a value.",
+                    f"{quoted(self.header[at])} holds a JSON object in this record, but a plain "
+                    "value in other records. Use the same form in every record.",
                     places[row],
                 )
         return Batch({at: from_objects(values) for at, values in columns.items()}, places)

@@ -106,7 +106,8 @@ def _is_a_name(table: FileTable, first: str, values: list[str]) -> bool:
         return False
     option = "truth" if table.path == table.spec.truth_file else "pred"
     raise table.fault(
-        f"its first line, {quoted(first)}, does not recur, so it could be a heading or a label.",
+        f"its first line, {quoted(first)}, appears nowhere else, so it could be either a column "
+        "heading or a label.",
         advice=[
             Advice("If it is a heading", {option: first}),
             Advice("If it is a label", {"no_header": True}),

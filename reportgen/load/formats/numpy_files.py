@@ -31,7 +31,8 @@ class NumpyTable(FileTable):
         first, *others = self._arrays.values()
         if others or first.ndim != 2:
             raise self.fault(
-                "a confusion matrix is one array, with a row and a column for each class."
+                "to be read as a confusion matrix, the file must hold one array with a row and "
+                "a column for each class."
             )
         return [list(map(cell_text, row)) for row in first.tolist()]
 

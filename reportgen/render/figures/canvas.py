@@ -6,6 +6,7 @@ directly avoids building axes and ticks, which would take most of a small report
 
 import io
 import math
+import re
 import threading
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -41,6 +42,7 @@ _SETTINGS: Any = {
     "text.usetex": False,
 }
 _NO_METADATA = dict.fromkeys(["Date", "Creator", "Format", "Type"])
+_PATH_COMMAND = re.compile(r" ?\n([MLQCz]) ?")
 _PNG_DPI = 200
 _CAP_MIDDLE = 0.36  # of the font size, above the baseline
 
@@ -105,10 +107,11 @@ class Canvas:
         fill: str | None,
         edge: str | None = None,
         width: float = 1,
+        dashes: Sequence[float] = (),
     ) -> None:
         """Each box is its left, top, width and height."""
         corners = [[(x, y), (x + w, y), (x + w, y + h), (x, y + h), (x, y)] for x, y, w, h in boxes]
-        self._path(corners, fill, edge, width)
+        self._path(corners, fill, edge, width, dashes)
 
     def dots(
         self, points: Sequence[Point], colour: str = BLUE, size: float = 5, hollow: bool = False
@@ -141,7 +144,9 @@ class Canvas:
             self._play(renderer)
             renderer.finalize()
         markup = written.getvalue()
-        return " ".join(markup[markup.index("<svg") :].split()).encode()
+        # Only the commands of a path start a line, and they need no spaces around them.
+        markup = _PATH_COMMAND.sub(r"\1", markup[markup.index("<svg") :])
+        return " ".join(markup.split()).encode()
 
     def png(self) -> bytes:
         from matplotlib.backends.backend_agg import RendererAgg
@@ -183,7 +188,9 @@ class Canvas:
             pen = renderer.new_gc()
             pen.set_foreground(edge or "none")
             pen.set_linewidth(width if edge else 0)
-            pen.set_capstyle("round" if round_ends else "projecting" if edge and fill else "butt")
+            pen.set_capstyle(
+                "round" if round_ends else "projecting" if edge and fill and not dashes else "butt"
+            )
             pen.set_dashes(0, list(dashes) or None)
             pen.set_snap(False)
             renderer.draw_path(pen, path, to_device, to_rgba(fill) if fill else None)

@@ -1,4 +1,4 @@
-"""Charts of results by class, by slice and by grade."""
+"""Charts of results by class and by grade."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,8 +18,6 @@ def dots(
     title: str,
     undefined: str,
     reference: float | None = None,
-    hollow: Sequence[bool] = (),
-    are_shares: bool = True,
 ) -> Canvas:
     """A row for each name, against a dashed line at `reference`."""
     labels, keys = fitted(names, 96, 7.5)
@@ -39,9 +37,7 @@ def dots(
         if end is not None
     ] or [0, 1]
     margin = max((max(ends) - min(ends)) * 0.08, 1e-4)
-    low, high = min(ends) - margin, max(ends) + margin
-    if are_shares:
-        low, high = max(low, 0), min(high, 1)
+    low, high = max(min(ends) - margin, 0), min(max(ends) + margin, 1)
 
     def x_of(value: float) -> float:
         return left + (value - low) / (high - low) * (right - left)
@@ -57,14 +53,14 @@ def dots(
     marks = ticks(low, high, 5 if high - low > 0.05 else 3)
     canvas.lines([[(x_of(tick), top - 2), (x_of(tick), bottom)] for tick in marks], "#e6e9ee", 0.5)
     for tick in marks:
-        written = numbers.plain_percent(tick) if are_shares else numbers.score(tick, 6)
+        written = numbers.plain_percent(tick)
         canvas.text(
             min(x_of(tick), HALF_WIDTH - text_width(written, 7) / 2), top - 8, written, 7, MUTED
         )
     if reference is not None:
         canvas.lines([[(x_of(reference), top - 2), (x_of(reference), bottom)]], INK, 0.7, GUIDE)
 
-    whiskers, filled, open_dots = [], list[tuple[float, float]](), list[tuple[float, float]]()
+    whiskers, points = [], []
     for row, (label, estimate) in enumerate(zip(labels, estimates, strict=True)):
         y = top + (row + 0.5) * step
         canvas.text(left - 7, y, label, 7.5, align="right")
@@ -73,10 +69,9 @@ def dots(
             continue
         if estimate.low is not None:
             whiskers.append([(x_of(end), y) for end in estimate.ends()])
-        (open_dots if hollow and hollow[row] else filled).append((x_of(estimate.value), y))
+        points.append((x_of(estimate.value), y))
     canvas.lines(whiskers, BLUE, 1.3)
-    canvas.dots(filled)
-    canvas.dots(open_dots, size=5.5, hollow=True)
+    canvas.dots(points)
     return canvas
 
 

@@ -1,6 +1,7 @@
-"""The DejaVu Sans that ships with matplotlib, and installed fonts for the scripts that it lacks."""
+"""Source Sans Pro; then the DejaVu Sans that ships with matplotlib; then any installed font."""
 
 from functools import cache, lru_cache
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +9,18 @@ import matplotlib
 from matplotlib.font_manager import FontProperties, fontManager, get_font
 
 _FOLDER = Path(matplotlib.get_data_path(), "fonts", "ttf")
-REGULAR, BOLD = _FOLDER / "DejaVuSans.ttf", _FOLDER / "DejaVuSans-Bold.ttf"
-ITALIC, MONO = _FOLDER / "DejaVuSans-Oblique.ttf", _FOLDER / "DejaVuSansMono.ttf"
+REGULAR, BOLD, ITALIC = (
+    Path(str(resources.files("font_source_sans_pro")), "files", f"SourceSansPro-{style}.ttf")
+    for style in ("Regular", "Semibold", "It")
+)
+SPARE, SPARE_BOLD = _FOLDER / "DejaVuSans.ttf", _FOLDER / "DejaVuSans-Bold.ttf"
+MONO = _FOLDER / "DejaVuSansMono.ttf"
+_ENLARGED = 1.12  # Source Sans Pro looks this much smaller than other fonts of the same size
 
 
 def font_for(text: str, size: float, bold: bool) -> FontProperties:
+    if text.isascii() or all(_has(REGULAR, character) for character in text):
+        return _own_font(size, bold)
     return _font(_fallbacks(text) or (), size, bold)
 
 
@@ -22,7 +30,16 @@ def can_draw(text: str) -> bool:
 
 def is_usual(character: str) -> bool:
     """Whether DejaVu Sans has it."""
-    return character.isascii() or bool(get_font(REGULAR).get_char_index(ord(character)))
+    return character.isascii() or _has(SPARE, character)
+
+
+def _has(file: Path, character: str) -> bool:
+    return bool(get_font(file).get_char_index(ord(character)))
+
+
+@lru_cache(maxsize=256)
+def _own_font(size: float, bold: bool) -> FontProperties:
+    return FontProperties(fname=BOLD if bold else REGULAR, size=round(size * _ENLARGED, 1))
 
 
 @lru_cache(maxsize=256)
@@ -30,7 +47,7 @@ def _font(fallbacks: tuple[str, ...], size: float, bold: bool) -> FontProperties
     if fallbacks:
         regular: Any = dict.fromkeys(("style", "variant", "weight", "stretch"), "normal")
         return FontProperties(family=["DejaVu Sans", *fallbacks], size=size, **regular)
-    return FontProperties(fname=BOLD if bold else REGULAR, size=size)
+    return FontProperties(fname=SPARE_BOLD if bold else SPARE, size=size)
 
 
 def _fallbacks(text: str) -> tuple[str, ...] | None:

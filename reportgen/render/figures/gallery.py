@@ -1,15 +1,19 @@
 """The figures that templates can ask for, each drawn once however many outputs use it."""
 
 import base64
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
+from reportgen.errors import UsageError
 from reportgen.render.figures import charts, matrix, scores, teaching
 from reportgen.render.figures.canvas import LOCK, Canvas
+from reportgen.render.files import as_path, write_whole
 
-_POINTS_IN_A_REM, _WIDE_POINTS = 9.5, 300
+_POINTS_IN_A_REM, _WIDE_POINTS = 10, 300
 KINDS: dict[str, Callable[..., Canvas]] = {
     draw.__name__: draw
     for draw in (
@@ -37,6 +41,21 @@ class Drawn(Struct, frozen=True):
     @property
     def least_rems(self) -> int:
         return self.canvas.width // 20
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """As .svg or .png, by the path's ending."""
+        file = as_path(path)
+        if file.suffix.lower() not in (".svg", ".png"):
+            raise UsageError(f"A figure is saved as .svg or .png, and {file} ends in neither.")
+        write_whole(file, self.svg if file.suffix.lower() == ".svg" else self.canvas.png())
+        return file
+
+    def __repr__(self) -> str:
+        return "<A figure. A notebook shows it, and .save(path) writes it as SVG or PNG.>"
+
+    def _repr_html_(self) -> str:
+        style = f"width:{self.rems * 1.1:.0f}rem;max-width:100%;background:white;padding:.5rem"
+        return f'<img src="{self.url}" alt="A figure of the report" style="{style}">'
 
     @property
     def url(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from reportgen.render import numbers
-from reportgen.render.figures.canvas import FULL_WIDTH, MUTED, Canvas, text_width
+from reportgen.render.figures.canvas import FULL_WIDTH, INK, MUTED, Canvas, text_width
 from reportgen.render.figures.colours import shade
 from reportgen.render.figures.labels import fitted, widest
 
@@ -45,7 +45,7 @@ def grid(
             break
     for_names = min(widest(names, size) + 8, 62) if len(columns) <= 8 else 0
     width = min(max(needed + 8, for_names, 40 if len(columns) <= 6 else 26), room)
-    height = 24 if len(rows) <= 6 else 20 if len(rows) <= 12 else 16
+    height = 24 if len(rows) <= 6 else 17 if len(rows) <= 12 else 14
     number_size = round(min(size, size * (width - 3) / max(needed, 1)), 1)
 
     slanted = widest(names, size) > width - 4
@@ -59,7 +59,7 @@ def grid(
     canvas.keys = keys
     axis_titles(canvas, words, (left + end) / 2, (top + bottom) / 2)
 
-    boxes, labels = defaultdict(list), []
+    boxes, labels, diagonal = defaultdict(list), [], []
     for row, truth in enumerate(rows):
         for column, pred in enumerate(columns):
             x, y = left + column * width, top + row * height
@@ -70,8 +70,10 @@ def grid(
                     (x + width / 2, y + height / 2, written[cell.amount], number_size, ink)
                 )
             boxes[fill].append((x + 0.5, y + 0.5, width - 1, height - 1))
+            diagonal += boxes[fill][-1:] if truth == pred else []
     for fill, same_shade in boxes.items():
         canvas.boxes(same_shade, fill)
+    canvas.boxes(diagonal, None, INK, 0.7)  # so that a photocopy still shows the right answers
     for label in labels:
         canvas.text(*label)
 

@@ -4,16 +4,28 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from reportgen.record.types import NO_PREDICTION, Matrix
 from reportgen.render import numbers
-from reportgen.render.figures.canvas import HALF_WIDTH, INK, MUTED, PALE, RULE, Canvas, text_width
+from reportgen.render.figures.canvas import (
+    HALF_WIDTH,
+    INK,
+    MUTED,
+    ORANGE,
+    PALE,
+    RULE,
+    Canvas,
+    text_width,
+)
 from reportgen.render.figures.colours import ramp, shade
 from reportgen.render.figures.grid import Cell, Words, axis_titles, grid
 from reportgen.render.figures.labels import fitted, widest
+from reportgen.render.figures.plot import GUIDE
 from reportgen.render.views.model import OVERVIEW_PIXELS, View
 
 _CLOSE_UP_CLASSES = 14
+_OVERVIEW_TEXT, _SMALL_OVERVIEW, _LARGEST_OVERVIEW = 5, 210, 360
 _DARKEST_ERROR = 0.15  # a smaller share of its row never gets the darkest orange
 
 
@@ -44,16 +56,15 @@ def four_cells(
         for column in (0, 1):
             amount, x = counts[row][column], left + column * width
             fill, ink = (
-                shade(row == column, 0.45 * amount / sum(counts[row])) if amount else (PALE, MUTED)
+                shade(row == column, 0.35 * amount / sum(counts[row])) if amount else (PALE, MUTED)
             )
             if (highlight == "row" and row) or (highlight == "column" and column):
                 fill, ink = "white", MUTED
-            canvas.boxes(
-                [(x + 1, y + 1, width - 2, height - 2)],
-                fill,
-                RULE if fill == "white" else None,
-                0.5,
-            )
+            box = [(x + 1.5, y + 1.5, width - 3, height - 3)]
+            if fill == "white" or row == column:
+                canvas.boxes(box, fill, RULE if fill == "white" else None, 0.5)
+            else:  # dashes mark the errors on a photocopy too
+                canvas.boxes(box, fill, ORANGE, 0.8, GUIDE)
             written = numbers.count(amount)
             canvas.text(
                 x + width / 2,
@@ -140,9 +151,8 @@ def overview(view: View, words: Words) -> Canvas:
     """Where several classes share a pixel, it shows the largest share among them."""
     record = view.record
     size = min(len(record.labels), OVERVIEW_PIXELS)
-    pixel = {
-        label: at * size // len(record.labels) for at, label in enumerate(_confused_together(view))
-    }
+    order = _confused_together(view)
+    pixel = {label: at * size // len(order) for at, label in enumerate(order)}
     support = {label: result.support for label, result in record.per_class.items()}
     errors = [error for error in view.confusions if error.pred != NO_PREDICTION]
     wrong, right = np.zeros((size, size)), np.zeros(size)
@@ -161,16 +171,33 @@ def overview(view: View, words: Words) -> Canvas:
     diagonal = np.flatnonzero(right)
     colours[diagonal, diagonal] = ramp(True, right[diagonal])
     pixels = np.dstack([colours * 255, np.full((size, size), 255)]).round().astype(np.uint8)
-    left, side = 16, HALF_WIDTH - 18
-    canvas = Canvas(HALF_WIDTH, HALF_WIDTH)
+    return _framed(pixels, order if view.overview_is_labelled else [], words)
+
+
+def _framed(pixels: NDArray[np.uint8], classes: Sequence[str], words: Words) -> Canvas:
+    """With a name at each row and column, if there are any."""
+    names, keys = fitted(classes, 72, _OVERVIEW_TEXT)
+    left = 16 + (widest(names, _OVERVIEW_TEXT) + 4 if names else 0)
+    side = min(_LARGEST_OVERVIEW, 10 * len(names)) if names else _SMALL_OVERVIEW
+    canvas = Canvas(left + side + 2, left + side + 2)
+    canvas.keys = keys
     axis_titles(canvas, words, left + side / 2, left + side / 2)
     canvas.image(left, left, side, pixels)
     canvas.boxes([(left, left, side, side)], None, RULE, 0.6)
+    for at, name in enumerate(names):
+        middle = left + (at + 0.5) * side / len(names)
+        canvas.text(left - 3, middle, name, _OVERVIEW_TEXT, align="right")
+        canvas.text(middle, left - 3, name, _OVERVIEW_TEXT, align="left", angle=90)
     return canvas
 
 
 def most_confused(view: View) -> list[str]:
-    return _first_classes([error[:2] for error in view.confusions[:2000]], view.order)
+    """The weakest class comes with them, since the verdict names it."""
+    of_weakest = [
+        error for label in view.weakest[:3] for error in view.mistaken_for.get(label, [])[:1]
+    ]
+    errors = [*view.confusions[:1], *of_weakest, *view.confusions[1:2000]]
+    return _first_classes([error[:2] for error in errors], view.order)
 
 
 def _first_classes(pairs: Sequence[Sequence[str]], every: Sequence[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 from reportgen.render import numbers
 from reportgen.render.figures.canvas import (
@@ -29,7 +30,7 @@ _STYLES = [
     ("#2e7d5b", (5, 1.5, 1.2, 1.5)),
     ("#7b4fa3", (8, 2)),
 ]
-_LEFT, _RIGHT, _TOP, _HEIGHT, _LEGEND_LINE = 42, 12, 6, 120, 11
+_LEFT, _RIGHT, _TOP, _HEIGHT, _LEGEND_LINE = 40, 12, 6, 112, 11
 
 
 def ticks(low: float, high: float, most: int = 5) -> list[float]:
@@ -47,6 +48,19 @@ def short_score(value: float) -> str:
 
 def style(series: int) -> tuple[str, Sequence[float]]:
     return _STYLES[series % len(_STYLES)]
+
+
+def _clipped(start: Point, end: Point, ranges: tuple[Range, Range]) -> list[Point]:
+    """The two ends of the part of a segment that is within the ranges, or nothing."""
+    enters, leaves = 0.0, 1.0
+    for first, last, (low, high) in zip(start, end, ranges, strict=True):
+        if first != last:
+            crossings = sorted((edge - first) / (last - first) for edge in (low, high))
+            enters, leaves = max(enters, crossings[0]), min(leaves, crossings[1])
+        elif not low - 1e-9 <= first <= high + 1e-9:
+            return []
+    (x, y), (across, up) = start, (end[0] - start[0], end[1] - start[1])
+    return [(x + at * across, y + at * up) for at in (enters, leaves) if enters <= leaves]
 
 
 class Plot(Canvas):
@@ -87,18 +101,29 @@ class Plot(Canvas):
 
     def series(self, points: Iterable[Point], series: int = 0) -> None:
         colour, dashes = style(series)
-        line = [self.at(*point) for point in points]
-        self.lines([line], colour, 1.5, dashes)
-        if len(set(line)) == 1:
-            self.dots(line[:1], colour, 4)
+        pieces = self._inside(list(points))
+        self.lines(pieces, colour, 1.5, dashes)
+        if len({point for piece in pieces for point in piece}) == 1:
+            self.dots(pieces[0][:1], colour, 4)
 
     def guide(self, start: Point, end: Point) -> None:
-        self.lines([[self.at(*start), self.at(*end)]], MUTED, 0.7, GUIDE)
+        self.lines(self._inside([start, end]), MUTED, 0.7, GUIDE)
 
     def mark(self, x: float, y: float, text: str = "", colour: str = INK) -> None:
         left, top = self.at(x, y)
         self.dots([(left, top)], colour, 10 if text else 7, hollow=not text)
         self.text(left, top, text, 7, "white", bold=True)
+
+    def _inside(self, line: Sequence[Point]) -> list[list[Point]]:
+        """The stretches of a line that lie within the axes, as places on the canvas."""
+        pieces: list[list[Point]] = []
+        for start, end in pairwise(line if len(line) > 1 else [*line, *line]):
+            if ends := [self.at(*point) for point in _clipped(start, end, (self._x, self._y))]:
+                if pieces and math.dist(pieces[-1][-1], ends[0]) < 1e-6:
+                    pieces[-1].append(ends[1])
+                else:
+                    pieces.append(ends)
+        return pieces
 
     def _frame(self, titles: Sequence[str], formats: tuple[Format, Format]) -> None:
         (left, bottom), (right, top) = (

@@ -7,6 +7,7 @@ from reportgen.record.types import Calibration, Curve, Handover, Histogram
 from reportgen.render import numbers
 from reportgen.render.figures.canvas import BLUE, MUTED, Canvas, Point
 from reportgen.render.figures.plot import UNIT, Plot, short_score
+from reportgen.render.views.axes import highest_probability, occupied, precision_window, roc_corner
 from reportgen.render.views.scores import Mark
 
 _SCORE_BY_SHARE = (short_score, numbers.plain_percent)
@@ -18,7 +19,8 @@ def roc(
     legend: Sequence[str] = (),
     marks: Sequence[Mark] = (),
 ) -> Canvas:
-    plot = Plot(titles, legend=legend)
+    side = roc_corner(curves, marks)
+    plot = Plot(titles, (0, side), (1 - side, 1), legend=legend)
     plot.guide((0, 0), (1, 1))
     for series, curve in enumerate(curves):
         plot.series([(0, 0), *zip(curve.fpr, curve.recall, strict=True)], series)
@@ -34,8 +36,8 @@ def precision_recall(
     legend: Sequence[str] = (),
     marks: Sequence[Mark] = (),
 ) -> Canvas:
-    plot = Plot(titles, legend=legend)
-    for share in sorted({round(curve.positive_share, 2) for curve in curves}):
+    plot = Plot(titles, *precision_window(curves, marks), legend=legend)
+    for share in sorted({float(f"{curve.positive_share:.2g}") for curve in curves}):
         plot.guide((0, share), (1, share))
     for series, curve in enumerate(curves):
         # Steps, as in average precision: a straight line between two points would flatter.
@@ -54,7 +56,7 @@ def distribution(
     threshold: float | None = None,
 ) -> Canvas:
     edges, tallest = histogram.edges, max(*histogram.positive, *histogram.negative) * 1.05
-    plot = Plot(titles, (edges[0], edges[-1]), (0, tallest), _SCORE_BY_SHARE, legend)
+    plot = Plot(titles, occupied(histogram, threshold), (0, tallest), _SCORE_BY_SHARE, legend)
     for series, shares in enumerate((histogram.positive, histogram.negative)):
         tops = [
             (x, share) for span, share in zip(pairwise(edges), shares, strict=True) for x in span
@@ -72,7 +74,7 @@ def thresholds(
     legend: Sequence[str],
     threshold: float | None,
 ) -> Canvas:
-    low, high = histogram.edges[0], histogram.edges[-1]
+    low, high = occupied(histogram, threshold)
     plot = Plot(titles, (low, high), UNIT, _SCORE_BY_SHARE, legend)
     # A rate holds from its own cut down to the next one.
     spans = list(pairwise([*curve.cuts, low]))
@@ -86,11 +88,15 @@ def thresholds(
 
 
 def reliability(calibration: Calibration, titles: Sequence[str]) -> Canvas:
-    """Grey bars show each bin's share of the samples, on the same scale."""
-    plot = Plot(titles)
+    """Grey bars show each bin's share of the samples, where the whole height is all of them."""
+    end = highest_probability(calibration)
+    plot = Plot(titles, (0, end), (0, end))
     total, bars, whiskers = sum(band.n for band in calibration.bins), [], list[list[Point]]()
     for band in calibration.bins:
-        (left, top), (right, bottom) = plot.at(band.low, band.n / total), plot.at(band.high, 0)
+        (left, top), (right, bottom) = (
+            plot.at(band.low, end * band.n / total),
+            plot.at(band.high, 0),
+        )
         bars.append((left + 0.4, top, right - left - 0.8, bottom - top))
         whiskers.append(
             [plot.at(band.mean_score, end or 0) for end in (band.observed.low, band.observed.high)]

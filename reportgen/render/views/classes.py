@@ -30,7 +30,14 @@ class ClassesView:
         self.is_folded = self.is_long and not pdf
         self.lists_errors = view.is_many and not pdf and view.record.task != "multilabel"
         self.counts_stand_apart = view.total >= _CROWDING_COUNT
-        self.keys = [key for key in self._results[view.focus].metrics if not is_of_scores(key)]
+        # Among many classes nearly everything is a true negative, so those figures say nothing.
+        idle = ("tn", "specificity") if view.is_many else ()
+        self.counts = [key for key in ("support", "tp", "fp", "fn", "tn") if key not in idle]
+        self.keys = [
+            key
+            for key in self._results[view.focus].metrics
+            if not is_of_scores(key) and key not in idle
+        ]
         if self.is_cut_short:
             self.labels = view.by_f1[:_ROWS_IN_PRINT]
         else:

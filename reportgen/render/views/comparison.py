@@ -6,6 +6,7 @@ from functools import cached_property
 from string import ascii_uppercase
 from typing import NamedTuple
 
+from reportgen.metrics.catalogue import METRICS
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import (
     Change,
@@ -16,9 +17,11 @@ from reportgen.record.types import (
     Matchup,
     PairVerdict,
 )
+from reportgen.render.views.forest import fitted_scale
 from reportgen.render.views.headline import KEY_FIGURES
 from reportgen.render.views.model import is_of_scores
 from reportgen.render.views.scores import Curves, Mark, Rates
+from reportgen.render.views.standings import Standings
 
 _OF_LABELS = ("accuracy", "subset_accuracy", "balanced_accuracy")
 _OF_TWO_CLASSES = ("precision", "recall", "f1", "specificity")
@@ -35,6 +38,7 @@ _OTHERS = (
 )
 _OF_SCORES = ("roc_auc", "average_precision", "brier", "log_loss")
 _IN_THE_TERMINAL = (*_OF_LABELS, "f1", "macro_f1", "roc_auc")
+_MOST_IN_DETAIL, _MOST_CURVES = 3, 5
 
 
 class Row(NamedTuple):
@@ -71,6 +75,9 @@ class Challenger:
             by_key[key] for key in dict.fromkeys([*comparison.primary, *keys]) if key in by_key
         ]
         self.worse_slices = clear(matchup.worse_slices)
+        self.scale = fitted_scale(
+            [row.difference for row in self.rows if self.is_drawn(row.difference.metric)], 0
+        )
         # The ranking is mentioned only where it adds to the verdict.
         area = by_key["roc_auc"].difference if "roc_auc" in by_key else None
         said_already = ("unclear", matchup.verdict)
@@ -79,6 +86,11 @@ class Challenger:
             if area and area.verdict not in said_already and "roc_auc" not in comparison.primary
             else None
         )
+
+    @staticmethod
+    def is_drawn(key: str) -> bool:
+        """Only figures from 0 to 1 can share a scale."""
+        return key in METRICS and METRICS[key].stays_within_one
 
 
 class ComparisonView:
@@ -90,6 +102,13 @@ class ComparisonView:
         rows = list(map(self._row, comparison.differences))
         self.challengers = [Challenger(comparison, matchup, rows) for matchup in comparison.pairs]
         self.only = self.challengers[0] if len(self.challengers) == 1 else None
+        self.standings = Standings(comparison)
+        is_crowd = len(comparison.models) > _MOST_IN_DETAIL
+        self.in_detail = self.standings.leaders(2) if is_crowd else list(comparison.models)
+        self.featured = self.in_detail[-1]
+        self.on_curves = [
+            name for name in comparison.models if name in self.standings.leaders(_MOST_CURVES)
+        ]
         self.key_rows = self._rows_among(KEY_FIGURES)
         self.terminal_rows = self._rows_among(_IN_THE_TERMINAL)
 
@@ -121,12 +140,9 @@ class ComparisonView:
             if row.difference.metric in keys or row in challenger.deciding
         ]
 
-    @property
-    def primary_rows(self) -> list[Row]:
-        return [row for challenger in self.challengers for row in challenger.primary]
-
     def judged(self, verdict: PairVerdict) -> list[str]:
-        names = [other.name for other in self.challengers if other.matchup.verdict == verdict]
+        rows = self.standings.rows
+        names = [row.name for row in rows if row.matchup and row.matchup.verdict == verdict]
         return [name for name in names if name not in self.without_verdict]
 
     @property
@@ -138,9 +154,31 @@ class ComparisonView:
         return [other.name for other in self.challengers if other.matchup.rests_on == "cost"]
 
     @property
+    def suspiciously_good(self) -> list[str]:
+        return [
+            name
+            for name, model in self._models.items()
+            if any(finding.code == "suspiciously-perfect" for finding in model.findings)
+        ]
+
+    @property
+    def featured_matchup(self) -> Matchup:
+        return next(other.matchup for other in self.challengers if other.name == self.featured)
+
+    @property
     def worse_somewhere(self) -> list[str]:
         return [
             other.name for other in self.challengers if other.worse_classes or other.worse_slices
+        ]
+
+    @property
+    def falls_of_the_rest(self) -> list[tuple[str, Change]]:
+        """For each model that is not shown in detail, its clearest fall if it has one."""
+        return [
+            (other.name, min(falls, key=lambda change: change.p))
+            for other in self.challengers
+            if other.name not in self.in_detail
+            and (falls := other.worse_classes + other.worse_slices)
         ]
 
     @property
@@ -158,7 +196,7 @@ class ComparisonView:
         cut = {
             name: model.scores
             for name, model in self._models.items()
-            if model.scores and model.scores.cuts
+            if model.scores and model.scores.cuts and name in self.on_curves
         }
         lines = [scores.curves[0] for scores in cut.values()]
         marks = [Mark("", scores.cuts[0]) for scores in cut.values()]
@@ -184,7 +222,7 @@ class ComparisonView:
         return {
             name: model.scores.handover
             for name, model in self._models.items()
-            if model.scores and model.scores.handover
+            if model.scores and model.scores.handover and name in self.on_curves
         }
 
     @property
@@ -197,7 +235,7 @@ class ComparisonView:
         }
 
     def model_for_term(self, key: str) -> Evaluation:
-        """The last model that has the numbers to work a term with."""
+        """The featured model, or else the last that has the numbers to work a term with."""
 
         def has_numbers(model: Evaluation) -> bool:
             if key == "threshold":
@@ -206,8 +244,8 @@ class ComparisonView:
                 return bool(model.scores and model.scores.handover)
             return key in model.metrics
 
-        last_first = list(self._models.values())[::-1]
-        return next(filter(has_numbers, last_first), last_first[0])
+        in_turn = [self._models[self.featured], *list(self._models.values())[::-1]]
+        return next(filter(has_numbers, in_turn), in_turn[0])
 
 
 def clear(changes: list[Change]) -> list[Change]:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from reportgen.options.requirements import Requirement, requirement_of
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Evaluation, Gate
+from reportgen.record.types import Evaluation, Finding, Gate
 from reportgen.render.views.model import View
 
 # The figures of a Markdown summary, of those that the data have.
@@ -12,6 +13,19 @@ KEY_FIGURES = (
     *("accuracy", "subset_accuracy", "majority_baseline", "balanced_accuracy"),
     *("precision", "recall", "f1", "macro_f1", "micro_f1", "quadratic_kappa", "roc_auc", "ece"),
 )
+_EVIDENCE = {
+    "overall": ("not-above-baseline", "accuracy-misleads"),
+    "confusions": ("confused-pair", "swapped-classes"),
+    "classes": ("weak-class", "never-predicted", "never-true", "few-samples"),
+    "ranking": ("reversed-scores",),
+    "thresholds": ("better-threshold", "threshold-picked"),
+    "calibration": (
+        *("miscalibrated", "over-confident", "under-confident"),
+        *("overstates-risk", "understates-risk"),
+    ),
+    "slices": ("slice-gap", "case-mix"),
+    "method": ("missing-predictions", "missing-truth"),
+}
 
 
 class Tile(NamedTuple):
@@ -20,10 +34,28 @@ class Tile(NamedTuple):
     of_weakest_class: bool = False
 
 
+class Asked(NamedTuple):
+    """A gate's requirement in its parts, unless a PDF withheld its wording."""
+
+    gate: Gate
+    parts: Requirement | None
+
+
 class Requirements(NamedTuple):
     gates: list[Gate]  # those that failed first
     failed: int
-    met_in_doubt: int
+    in_doubt: list[Gate]  # met by their figure, but not by its whole interval
+
+    @property
+    def asked(self) -> list[Asked]:
+        return [Asked(gate, requirement_of(gate)) for gate in self.gates]
+
+    def bar_on(self, key: str) -> float | None:
+        """What a headline figure is held to, if anything."""
+        for gate, parts in self.asked:
+            if parts and gate.metric == key and not (parts.label or parts.every or gate.model):
+                return gate.bar
+        return None
 
 
 def tiles(view: View) -> list[Tile]:
@@ -49,8 +81,8 @@ def _usual_tiles(view: View) -> list[Tile]:
     if record.task == "binary":
         return [
             exact,
-            first_of("precision"),
             first_of("recall"),
+            first_of("precision"),
             first_of("quadratic_kappa", "roc_auc", "f1"),
         ]
     lowest = Tile("recall", record.per_class[(view.weakest or view.order)[0]].recall, True)
@@ -63,8 +95,13 @@ def requirements(gates: Sequence[Gate]) -> Requirements:
     return Requirements(
         sorted(gates, key=lambda gate: gate.passed),
         sum(not gate.passed for gate in gates),
-        sum(gate.passed and gate.in_doubt > 0 for gate in gates),
+        [gate for gate in gates if gate.passed and gate.in_doubt],
     )
+
+
+def section_of(finding: Finding) -> str | None:
+    """The key of the section that holds a finding's evidence."""
+    return next((key for key, codes in _EVIDENCE.items() if finding.code in codes), None)
 
 
 def file_name(record: Evaluation) -> str | None:

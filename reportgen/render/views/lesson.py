@@ -41,7 +41,7 @@ class Lesson:
             raise ReportgenError(
                 "The teaching layouts count samples that each have one true and one predicted "
                 f"class, but {obstacle}.",
-                Advice("To review it instead", {"layout": "review"}),
+                Advice("To use the review layout instead", {"layout": "review"}),
             )
         self.record, self.view, self.label = record, view, view.focus
         self.other = next(label for label in [*view.true, *view.order] if label != self.label)

@@ -6,7 +6,7 @@ from reportgen.metrics.catalogue import METRICS
 from reportgen.record.types import Evaluation
 from reportgen.render.views.model import View, is_of_scores
 
-_LISTED, _LISTED_OF_MANY = 6, 12
+_LISTED, _LISTED_OF_MANY = 6, 8
 ORDINAL_KEYS = ("within_one", "mae", "mean_error", "linear_kappa", "quadratic_kappa")
 
 
@@ -31,12 +31,16 @@ class MatrixView:
 
 
 def overall_keys(record: Evaluation) -> list[list[str]]:
-    """In two columns, the figures that no other section shows, and any that are not known."""
+    """In two columns, the figures that no other section shows, and any that are not known.
 
-    def is_shown_elsewhere(key: str) -> bool:
+    An average over just two classes adds nothing to their own figures.
+    """
+
+    def is_left_out(key: str) -> bool:
         of_classes = key in METRICS and METRICS[key].scope == "every-class"
-        return of_classes or key in ORDINAL_KEYS or is_of_scores(key)
+        is_idle = record.task == "binary" and key.startswith(("macro_", "weighted_"))
+        return of_classes or is_idle or key in ORDINAL_KEYS or is_of_scores(key)
 
-    keys = [key for key in record.metrics if not is_shown_elsewhere(key)]
+    keys = [key for key in record.metrics if not is_left_out(key)]
     half = (len(keys) + 1) // 2
     return [keys[:half], keys[half:]]

@@ -14,8 +14,8 @@ from reportgen.render.names import shortened
 from reportgen.text.column_names import person
 
 ANNOTATED_CLASSES = 20
-OVERVIEW_PIXELS = 250
-_STRAYS_SHOWN = 4
+OVERVIEW_PIXELS, _OVERVIEW_NAMES = 250, 64
+_STRAYS_SHOWN, _MANY_ERRORS = 4, 10
 
 
 class Confusion(NamedTuple):
@@ -96,6 +96,14 @@ class View:
         recalls = [self.record.per_class[label].recall.value for label in self.by_recall]
         return self.by_recall[: recalls.count(recalls[0])] if recalls else []
 
+    @property
+    def overused(self) -> str | None:
+        """Of three or more classes, the wrong answer in most of the errors, if there is one."""
+        results = self.record.per_class
+        label = max(results, key=lambda label: results[label].fp)
+        is_overused = self.wrong >= _MANY_ERRORS and results[label].fp > self.wrong / 2
+        return label if is_overused and self.record.task == "multiclass" else None
+
     @cached_property
     def focus(self) -> str:
         """The class that definitions are worked on."""
@@ -173,6 +181,10 @@ class View:
         return len(self.record.labels) <= ANNOTATED_CLASSES
 
     @property
+    def overview_is_labelled(self) -> bool:
+        return len(self.record.labels) <= _OVERVIEW_NAMES
+
+    @property
     def overview_is_coarse(self) -> bool:
         return len(self.record.labels) > OVERVIEW_PIXELS
 
@@ -216,11 +228,17 @@ class View:
 
     def narrow_headings(self, no_prediction: str) -> list[str]:
         """The names of `columns`, short enough to stand side by side in a terminal."""
-        short = shortened(self.record.labels, max(80 // len(self.columns), 7))
+        short = shortened(self.record.labels, max(70 // len(self.columns), 7))
         return [short.get(pred, no_prediction) for pred in self.columns]
 
     def row(self, truth: str) -> list[float]:
-        return [self.cell(truth, pred) for pred in self.columns]
+        """With the sum of any answers that have no column, and the total."""
+        cells, answers = (
+            [self.cell(truth, pred) for pred in self.columns],
+            self.record.matrix.get(truth, {}),
+        )
+        rest = sum(amount for pred, amount in answers.items() if pred not in self.columns)
+        return [*cells, *([rest] if self.is_crowded else []), self.record.per_class[truth].support]
 
     def has_metric(self, key: str) -> bool:
         return key in self.record.metrics or key in self.record.per_class[self.focus]

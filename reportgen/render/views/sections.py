@@ -2,14 +2,16 @@
 
 from functools import cached_property
 
+from reportgen.record.estimates import Estimate
 from reportgen.record.types import Evaluation, Finding
-from reportgen.render.views import headline
+from reportgen.render.views import axes, headline
 from reportgen.render.views.classes import ClassesView
+from reportgen.render.views.forest import Scale, whole_scale
 from reportgen.render.views.lesson import Lesson
 from reportgen.render.views.matrix import ORDINAL_KEYS, MatrixView, overall_keys
 from reportgen.render.views.method import MethodView
 from reportgen.render.views.model import View
-from reportgen.render.views.scores import ScoresView
+from reportgen.render.views.scores import Curves, ScoresView
 from reportgen.render.views.slices import SliceColumn, slice_gaps
 
 
@@ -31,6 +33,19 @@ class SectionViews:
     @property
     def tiles_lack_an_interval(self) -> bool:
         return any(tile.estimate.reason == "long-tail" for tile in self.tiles)
+
+    def scale_of(self, key: str, estimate: Estimate, reference: float | None = None) -> Scale:
+        return whole_scale(key, estimate, reference)
+
+    def section_of(self, finding: Finding) -> str | None:
+        return headline.section_of(finding)
+
+    def axes_are_cut(self, curves: Curves) -> tuple[bool, bool]:
+        """Whether the ROC curve and the precision-recall curve each show only a part."""
+        return (
+            axes.roc_corner(curves.lines, curves.marks) < 1,
+            axes.precision_window(curves.lines, curves.marks)[1] != (0, 1),
+        )
 
     @property
     def key_figures(self) -> list[str]:

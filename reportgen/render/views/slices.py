@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from reportgen.metrics.catalogue import METRICS
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Evaluation, Finding, Slice
+from reportgen.render.views.forest import fitted_scale
 from reportgen.render.views.model import View
 
-_MOST_SHOWN, _MOST_COLUMNS = 24, 6
+_MOST_SHOWN, _MOST_COLUMNS = 24, 5
 _OF_SCORES = ("roc_auc", "observed_expected", "average_precision", "brier")
 _IN_THE_TABLE = {
-    "binary": ("fnr", "fpr", "roc_auc", "precision", "selection_rate", "accuracy"),
+    "binary": ("fnr", "fpr", "selection_rate", "roc_auc", "precision", "accuracy"),
     "multiclass": ("accuracy", "balanced_accuracy", "macro_f1"),
     "multilabel": ("subset_accuracy", "micro_f1", "macro_f1"),
 }
@@ -32,11 +33,13 @@ class SliceColumn:
             else (*_IN_THE_TABLE[record.task], "mae", "roc_auc")
         )
         self.keys = _first_of(record, usual, _MOST_COLUMNS)
-        self.charted = _first_of(
-            record,
-            _OF_SCORES[:2] if record.rests_on_ranking else _CHARTED[record.task],
-            3 if record.task == "binary" else 2,
-        )
+        self.charted = _OF_SCORES[:2] if record.rests_on_ranking else _CHARTED[record.task]
+        self.scales = {
+            key: fitted_scale(
+                [_estimate(part, key) for part in self.every], record.metrics[key].value
+            )
+            for key in self.keys
+        }
         # The primary figure may be undefined in slices that lack a class.
         for key in (record.primary[0], view.exact_key):
             self.key = key
@@ -46,7 +49,9 @@ class SliceColumn:
         self.ranked.sort(key=lambda part: part.metrics[key].value or 0)
         self.lowest, self.highest = self.ranked[0], self.ranked[-1]
         self.gaps = [
-            gap for gap in record.gaps if gap.column == name and not record.rests_on_ranking
+            gap
+            for gap in record.gaps
+            if gap.column == name and gap.gap and not record.rests_on_ranking
         ]
         gaps_found = [finding for finding in slice_gaps(record) if finding.values["column"] == name]
         self.clearly_worse: list[str] = list(
@@ -66,12 +71,9 @@ class SliceColumn:
             return is_named, -math.inf
         return is_named, best_case if lower_is_better else -best_case
 
-    def values(self, blank: str) -> list[str]:
-        return [part.value or blank for part in self.shown]
-
     @property
-    def are_small(self) -> list[bool]:
-        return [part.small for part in self.shown]
+    def has_small_slices(self) -> bool:
+        return any(part.small for part in self.shown)
 
     @property
     def gaps_omit_small_slices(self) -> bool:
@@ -87,9 +89,6 @@ class SliceColumn:
                 if estimate and estimate.value is None and estimate.reason
             )
         )
-
-    def estimates(self, key: str) -> list[Estimate]:
-        return [_estimate(part, key) for part in self.shown]
 
 
 def _first_of(record: Evaluation, usual: Sequence[str], most: int) -> list[str]:

@@ -21,7 +21,8 @@ def with_predictions(dataset: Dataset, model: int, threshold: float | None) -> D
     reading = whole.readings.get(model)
     if reading is None or (threshold is not None and task.kind == "multiclass"):
         raise ReportgenError(
-            "--threshold needs two classes, or sets of labels, and a score: name it with --score."
+            "--threshold works only on data with two classes or with sets of labels. It also "
+            "needs a score column, which you can name with --score."
         )
     if threshold is not None and dataset.positive_reason == GUESS:
         dataset.require_positive("--threshold")
@@ -78,14 +79,17 @@ def _check_threshold(scores: Array, reading: Reading, threshold: float) -> None:
             "The scores are read as shares of their sum, so give --threshold from 0 to 1."
         )
     if reading.scale == "logits" and not 0 < threshold < 1:
-        raise ReportgenError("Logits are read as probabilities, so give --threshold from 0 to 1.")
+        raise ReportgenError(
+            "The scores are logits, which are converted to probabilities, so give --threshold "
+            "from 0 to 1."
+        )
     if reading.is_flipped and not reading.probabilities:
         low, high = np.nanmin(scores), np.nanmax(scores)
         if low <= -threshold <= high and not low <= threshold <= high:
             raise ReportgenError(
-                "The scores are the other class's, so they are ranked with their sign turned.",
+                "The scores are for the negative class, so reportgen reverses their sign.",
                 Advice(
-                    f"To call {threshold:g} and below positive",
+                    f"To count scores of {threshold:g} and below as positive",
                     {"threshold": -threshold},
                     replaces="threshold",
                 ),
@@ -109,7 +113,8 @@ def _with_rule(
     scores = replace(whole, cells=stand_in).model_scores(model)
     if whole.task.kind != "binary" or scores is None or not scores.ranking(0).has_both_sides:
         raise ReportgenError(
-            "The scores are not probabilities, so give their cut with --threshold."
+            "The scores are not probabilities, so there is no default threshold. Give one with "
+            "--threshold."
         )
     ranking = scores.ranking(0)
     return replace(

@@ -92,7 +92,7 @@ def _best_matching(columns: ScoreColumns, needed: list[int], declared: bool) -> 
         return Candidate(
             matching,
             support,
-            Advice(f"If it is {listed(names, 4)}", {"labels": joined_names(names)}),
+            Advice(f"If the order is {listed(names, 4)}", {"labels": joined_names(names)}),
         )
 
     question = (
@@ -100,7 +100,8 @@ def _best_matching(columns: ScoreColumns, needed: list[int], declared: bool) -> 
     )
     if columns.labels.declared and supports[0] == 1:
         raise ReportgenError(
-            f"{question} If --labels has it right, name the columns after their classes.",
+            f"{question} If the order in --labels is right, name the score columns after their "
+            "classes.",
             candidate(others[0], 1).advice,
         )
     return weigh(map(candidate, matchings, supports), question) or first
