@@ -341,3 +341,13 @@ def test_the_slope_of_scores_that_separate_the_classes_is_undefined():
     assert "undefined, since the scores of the two classes do not overlap" in words(
         report.to_html()
     )
+
+
+def test_average_precision_over_a_long_tail_has_no_interval_and_no_test():
+    random = np.random.default_rng(0)
+    truth = np.concatenate([np.arange(60), random.integers(0, 5, 200)])
+    old, new = (random.dirichlet(np.ones(60), 260) for _ in range(2))
+    report = reportgen.compare({"old": {"score": old}, "new": {"score": new}}, truth=truth)
+    area = report.models["new"].metrics["average_precision"]
+    assert (area.value > 0, area.low, area.reason) == (True, None, "long-tail")
+    assert report.differences.set_index("metric").reason["average_precision"] == "long-tail"

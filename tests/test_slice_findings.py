@@ -46,8 +46,8 @@ def test_more_misses_and_fewer_false_alarms_names_both_groups():
     report = counted(site("north", 500, 500, 0.6, 0.95) | site("south", 500, 500, 0.9, 0.8))
     said = words(report.to_html())
     assert (
-        "It misses more where group0 = north, and raises more false alarms where "
-        "group0 = south" in said
+        "misses more where group0 is “north”, and raises more false alarms where "
+        "group0 is “south”" in said
     )
     assert "The false positive rate is 5.0% (25 of 500), against 20.0%" in said
     assert "worse" not in said.partition("Where the predictions went")[0]

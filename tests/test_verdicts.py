@@ -65,8 +65,8 @@ def test_the_primary_figure_is_in_the_record_the_verdict_and_the_first_tile(make
     [
         ("recal", "Did you mean 'recall'"),
         ("roc_auc", "these data have no roc_auc"),
-        ("selection_rate", "neither more nor less"),
-        ("ece", "no test"),
+        ("selection_rate", "neither a higher nor a lower"),
+        ("ece", "no statistical test"),
         (["recall", "precision", "f1"], "once or twice"),
     ],
 )
@@ -115,7 +115,7 @@ def test_an_assumed_cut_decides_nothing_against_a_reader():
         ({"cost": "fp=1,fn=10"}, "worse", "their total cost changes by +370"),
         ({"cost": "fp=1,fn=1"}, "better", "their total cost changes by −260"),
         ({"cost": "fp=1,fn=4.7"}, "trade-off", "Its specificity is 95.9% against 76.5%"),
-        ({"primary": "recall"}, "worse", "new is worse than old on recall"),
+        ({"primary": "recall"}, "worse", "“new” is worse than “old” on recall"),
         ({"primary": ["precision", "specificity"]}, "better", "Its precision is"),
         ({"primary": ["recall", "precision"]}, "trade-off", "is a trade-off"),
     ],

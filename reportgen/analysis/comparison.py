@@ -65,9 +65,8 @@ def _differences(
                     shared=shared,
                 )
             elif key in pair.overall or key in primary:
-                yield Difference(
-                    *about, None, None, None, None, "unclear", reason="either-undefined"
-                )
+                reason = "long-tail" if pair.before.is_too_thin_for(key) else "either-undefined"
+                yield Difference(*about, None, None, None, None, "unclear", reason=reason)
 
 
 def _matchup(challenge: Challenge, primary: Sequence[str], spec: Spec) -> Matchup:

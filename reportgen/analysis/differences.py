@@ -39,7 +39,8 @@ class MeasuredPair:
 
     @cached_property
     def overall(self) -> Differences:
-        return self.of_labels.overall() | self.of_scores
+        every = self.of_labels.overall() | self.of_scores
+        return {key: None if self.before.is_too_thin_for(key) else every[key] for key in every}
 
 
 class Challenge:

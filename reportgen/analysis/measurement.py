@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 
 from reportgen.inference.design import Design
 from reportgen.inference.label_estimates import LabelEstimates
@@ -53,7 +54,16 @@ class Measurement:
 
     @cached_property
     def metrics(self) -> dict[str, Estimate]:
-        return self._of_labels.overall() | (self.of_scores.overall() if self.of_scores else {})
+        metrics = self._of_labels.overall() | (self.of_scores.overall() if self.of_scores else {})
+        for key in filter(self.is_too_thin_for, list(metrics)):
+            metrics[key] = replace(
+                metrics[key], low=None, high=None, method=None, reason="long-tail"
+            )
+        return metrics
+
+    def is_too_thin_for(self, key: str) -> bool:
+        """The average precision of a class of one or two samples is far too high, on average."""
+        return key == "average_precision" and self.sample.has_a_long_tail
 
     @property
     def exact(self) -> Estimate:

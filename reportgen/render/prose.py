@@ -29,7 +29,5 @@ def lines(text: str) -> Markup:
 def css_text(value: Any) -> str:
     """Rendered words as a CSS string, in which no character can end the string."""
     return (
-        "'"
-        + re.sub(r"[^\w .%-]", lambda match: f"\\{ord(match[0]):06x}", visible_text(value))
-        + "'"
+        "'" + re.sub(r"[^\w .%-]", lambda match: f"\\{ord(match[0]):x} ", visible_text(value)) + "'"
     )

@@ -36,7 +36,7 @@ def four_cells(
     (rows, keys), columns = fitted(names, 58, 8), fitted(names, 70, 8)[0]
     counts = [[cells["tp"], cells["fn"]], [cells["fp"], cells["tn"]]]
     totals = [numbers.count(total) for total in (*map(sum, counts), sum(cells.values()))]
-    left, top, height = 19 + widest(rows, 8), 30, 50
+    left, top, height = 19 + widest(rows, 8), 30, 44
     width = max((HALF_WIDTH - left - widest(totals, 8.5) - 10) / 2, 74)
     canvas = Canvas(left + 2 * width + widest(totals, 8.5) + 10, top + 2 * height + 17)
     canvas.keys = keys
@@ -68,14 +68,14 @@ def four_cells(
             written = numbers.count(amount)
             canvas.text(
                 x + width / 2,
-                y + 19,
+                y + 17,
                 written,
                 min(17, 17 * (width - 8) / text_width(written, 17, True)),
                 ink,
                 bold=True,
             )
             canvas.text(
-                x + width / 2, y + 38, words[("tp", "fn", "fp", "tn")[2 * row + column]], 7.5, ink
+                x + width / 2, y + 33, words[("tp", "fn", "fp", "tn")[2 * row + column]], 7.5, ink
             )
     canvas.text(left + 2 * width + 5, top + 2 * height + 9, totals[2], 8, INK, "left")
     if highlight:
