@@ -64,7 +64,10 @@ def test_the_verdict_counts_both_kinds_of_error(tp, fn, fp, tn, said):
         ("fpr < 5% in every site", "False positive rate is below 5% in every site"),
         ("recall[1].high >= .5", "Recall for “1” is at least 50%, at the high end of its interval"),
         ("mcc > 0.25", "Matthews correlation is above 0.25"),
-        ("diff(accuracy).low >= -0.02", "Accuracy is at most 2 points below that of “old”, even"),
+        (
+            "diff(accuracy).low >= -0.02",
+            "Accuracy does not fall more than 2 points below that of “old”, even",
+        ),
         ("diff(roc_auc) > 0.01", "The change in ROC AUC from “old” is above +0.01"),
     ],
 )

@@ -18,8 +18,8 @@ from reportgen.record.types import ATTACHMENT
 from reportgen.render.figures import fonts
 
 _LOCK = threading.RLock()  # one font configuration serves every thread
-# If only a last space overflows its line, WeasyPrint breaks the line after its first word.
 _SPACE_AT_AN_END = re.compile(r"(?<=\S)\s+(</(?:p|li|td|figcaption)>)")
+_SPACE_BEFORE_A_RUN = re.compile(r'(?<=[^\s>])\s+(<(?:b|i|span class="action")>)')
 _INSTALL_PANGO = {
     "darwin": "brew install weasyprint",
     "win32": "install MSYS2, and in its shell run: pacman -S mingw-w64-x86_64-pango",
@@ -40,7 +40,7 @@ _FACES = (
 
 def lay_out(markup: str) -> Any:
     with _LOCK:
-        weasyprint, trimmed = _weasyprint(), _SPACE_AT_AN_END.sub(r"\1", markup)
+        weasyprint, trimmed = _weasyprint(), _without_last_spaces(markup)
         sheet, configuration = _fonts()
         fetcher = weasyprint.urls.URLFetcher(allowed_protocols={"data"}, fail_on_errors=True)
         with _failing_on_errors():
@@ -68,6 +68,11 @@ def write(document: Any, date: datetime.date, record: bytes | None, archive: boo
                 finisher=_without_interpolation,
             )
         )
+
+
+def _without_last_spaces(markup: str) -> str:
+    """If only a run's last space overflows its line, WeasyPrint breaks after the first word."""
+    return _SPACE_BEFORE_A_RUN.sub(r"\1 ", _SPACE_AT_AN_END.sub(r"\1", markup))
 
 
 def _without_interpolation(document: Any, pdf: Any) -> None:
