@@ -47,7 +47,7 @@ def test_a_read_only_report_is_not_replaced(dogs):
 
 def test_metrics_are_not_written_over_another_kind_of_file():
     keep = write("a,b\n", "keep.csv")
-    assert "end its name in .json" in refusal(reportgen.evaluate, DOGS, metrics=keep)
+    assert "does not end in .json" in refusal(reportgen.evaluate, DOGS, metrics=keep)
     assert keep.read_text() == "a,b\n"
 
 

@@ -101,7 +101,7 @@ def test_a_pdf_carries_its_record_and_renders_again(dogs):
     again = reportgen.from_record(dogs.save("a.pdf"))
     assert again.metrics == dogs.metrics
     assert again.save("b.pdf").read_bytes() == Path("a.pdf").read_bytes()
-    assert "no readable record" in refusal(
+    assert "no readable reportgen record" in refusal(
         reportgen.from_record, dogs.save("handout.pdf", "handout")
     )
 

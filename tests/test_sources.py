@@ -145,7 +145,9 @@ def test_a_matrix_with_no_row_names():
     for data in ("bare.csv", write("0,1\n50,2\n1,40\n")):
         assert reportgen.evaluate(data, matrix="truth-rows").record.matrix == expected
     assert "--slice" in refusal(reportgen.evaluate, "bare.csv", matrix="truth-rows", slices="x")
-    assert "a row and a column" in refusal(reportgen.evaluate, [[1, 2], [3]], matrix="truth-rows")
+    assert "one row and one column" in refusal(
+        reportgen.evaluate, [[1, 2], [3]], matrix="truth-rows"
+    )
 
 
 def test_what_only_looks_like_a_column_is_refused():
