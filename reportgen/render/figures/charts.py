@@ -51,6 +51,7 @@ def dots(
         bold=True,
     )
     marks = ticks(low, high, 5 if high - low > 0.05 else 3)
+    marks = marks if len(marks) > 1 else ticks(low, high)
     canvas.lines([[(x_of(tick), top - 2), (x_of(tick), bottom)] for tick in marks], "#e6e9ee", 0.5)
     for tick in marks:
         written = numbers.plain_percent(tick)
