@@ -343,6 +343,14 @@ def test_the_slope_of_scores_that_separate_the_classes_is_undefined():
     )
 
 
+def test_one_lucky_positive_shows_nothing_of_an_area_or_of_a_difference_in_it():
+    truth, old = np.arange(30) == 0, np.linspace(0.9, 0.1, 30)
+    new = np.where(truth, 0.7, old)
+    report = reportgen.compare({"old": {"score": old}, "new": {"score": new}}, truth=truth)
+    assert report.models["old"].metrics["average_precision"].low <= 1 / 30
+    assert report.differences.set_index("metric").verdict["roc_auc"] == "unclear"
+
+
 def test_average_precision_over_a_long_tail_has_no_interval_and_no_test():
     random = np.random.default_rng(0)
     truth = np.concatenate([np.arange(60), random.integers(0, 5, 200)])

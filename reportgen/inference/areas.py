@@ -18,6 +18,7 @@ from reportgen.record.estimates import Estimate
 
 # Below these, the sample says too little about the variance of an area.
 _FEW_FOR_DELONG, _MISRANKED_FOR_DELONG = 8, 1
+_FEW_TO_BEAT_GUESSING = 2.5  # one or two positives often rank high by luck
 
 
 class ClassArea(Struct, frozen=True):
@@ -69,7 +70,12 @@ def by_influence(design: Design, area: ClassArea) -> Linearized:
         mistake=mistake,
         bias=area.ranking.precision_bias(),
     )
-    return _with_interval(design, figure)
+    figure = _with_interval(design, figure)
+    if design.size(positives.all) >= _FEW_TO_BEAT_GUESSING:
+        return figure
+    guessing = positives.total / (positives.total + area.ranking.negatives.total)
+    low = min(figure.estimate.ends()[0], guessing)
+    return replace(figure, estimate=replace(figure.estimate, low=low))
 
 
 def mean_of_classes(

@@ -17,6 +17,8 @@ from reportgen.record.types import Shared
 from reportgen.tally.amounts import Amounts
 
 _ENOUGH_TO_BE_NORMAL = 10  # samples or groups that the variance rests on
+_MISTAKE_AMONG_ENOUGH = 0.25 / 20  # how far one sample of a class of 20 moves ROC AUC
+_FOR_UNEVEN_WEIGHTS = 2.5  # about what Student's t adds to a variance, times its degrees of freedom
 
 
 def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> Differences:
@@ -63,6 +65,10 @@ def _of_influences(
         )
     is_delong = key == "roc_auc" and scores.task.kind == "binary"
     variance += old.unseen if is_delong else old.mistake**2 / 4
+    if is_delong:  # a class of a few samples shows little of its own spread
+        variance += max(old.mistake**2 - _MISTAKE_AMONG_ENOUGH**2, 0)
+        if design.size(scores.total()) < 0.99 * scores.total().samples:
+            variance *= 1 + _FOR_UNEVEN_WEIGHTS / max(telling, 1)
     least, most = METRICS[key].bounds(scores.task)
     if telling >= _ENOUGH_TO_BE_NORMAL:
         return normal(
