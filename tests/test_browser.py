@@ -72,4 +72,4 @@ def test_a_notebook_and_a_report_keep_their_styles_apart(browser, dogs):
         style = "([query, name]) => getComputedStyle(document.querySelector(query))[name]"
         assert page.evaluate(style, ["h1", "fontSize"]) == "32px"
         assert page.evaluate(style, [".verdict", "color"]) == "rgb(27, 35, 48)"
-        assert page.evaluate(style, [".tiles", "display"]) == "flex"
+        assert page.evaluate(style, [".tiles", "display"]) == "grid"

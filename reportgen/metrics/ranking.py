@@ -96,11 +96,6 @@ class Ranking:
         kept = np.flatnonzero(np.concatenate([[True], fp[:-1] > fp[1:]]))
         return self.cuts[kept], self._outcomes(self._at_cuts.tp[kept], fp[kept])
 
-    def cut_for_recall(self, recall: float) -> float:
-        """The highest cut that finds this share of the positives."""
-        enough = self._at_cuts.tp >= (recall - 1e-12) * self.positives.total
-        return float(self.cuts[np.count_nonzero(enough) - 1])
-
     @property
     def cuts(self) -> Array:
         return self._at_cuts.cuts

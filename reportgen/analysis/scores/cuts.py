@@ -20,8 +20,10 @@ def useful_cuts(ranking: Ranking, offset: float, prices: Prices) -> list[Cut]:
     chosen = {
         "best-f1": highest_best(cuts, F1.formula.value(sweep)),
         "best-youden": highest_best(cuts, youden(ranking, sweep)),
-        **{f"recall-{target}": ranking.cut_for_recall(target / 100) for target in CUT_TARGETS},
     }
+    for target in CUT_TARGETS:
+        reaches = RECALL.formula.value(sweep) >= target / 100 - 1e-12
+        chosen[f"recall-{target}"] = cuts[reaches][-1]
     precision = PRECISION.formula.value(sweep)
     for target in CUT_TARGETS:
         if (reaches := precision >= target / 100 - 1e-12).any():

@@ -40,7 +40,7 @@ class Drawn(Struct, frozen=True):
 
     @property
     def least_rems(self) -> int:
-        return self.canvas.width // 20
+        return self.canvas.width // 24
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """As .svg or .png, by the path's ending."""

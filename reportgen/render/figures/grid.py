@@ -45,7 +45,7 @@ def grid(
             break
     for_names = min(widest(names, size) + 8, 62) if len(columns) <= 8 else 0
     width = min(max(needed + 8, for_names, 40 if len(columns) <= 6 else 26), room)
-    height = 24 if len(rows) <= 6 else 17 if len(rows) <= 12 else 14
+    height = 24 if len(rows) <= 6 else 17 if len(rows) <= 12 else 12
     number_size = round(min(size, size * (width - 3) / max(needed, 1)), 1)
 
     slanted = widest(names, size) > width - 4

@@ -115,7 +115,13 @@ def handover(
 ) -> Canvas:
     """A single model gets its interval too."""
     lowest = min(step.accuracy.low or 0 for steps in models for step in steps)
-    plot = Plot(titles, y=(max(min(lowest - 0.1 * (1 - lowest), 0.995), 0), 1), legend=legend)
+    fewest = min(step.answered for steps in models for step in steps)
+    plot = Plot(
+        titles,
+        (max(min(fewest - 0.1, 0.8), 0), 1),
+        (max(min(lowest - 0.1 * (1 - lowest), 0.995), 0), 1),
+        legend=legend,
+    )
     for end in ("low", "high") if len(models) == 1 else ():
         plot.lines(
             [[plot.at(step.answered, getattr(step.accuracy, end)) for step in models[0]]],

@@ -88,6 +88,10 @@ class Challenger:
         )
 
     @staticmethod
+    def lower_is_better(key: str) -> bool:
+        return key in METRICS and METRICS[key].better == "lower"
+
+    @staticmethod
     def is_drawn(key: str) -> bool:
         """Only figures from 0 to 1 can share a scale."""
         return key in METRICS and METRICS[key].stays_within_one
