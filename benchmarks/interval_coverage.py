@@ -19,12 +19,18 @@ from simulated import Setting, draw
 
 from reportgen.analysis.population import restate
 from reportgen.analysis.scores.calibration import describe_calibration
+from reportgen.analysis.scores.tenths import tenths
+from reportgen.inference.at_a_cut import net_benefit
 from reportgen.inference.design import Design
 from reportgen.inference.differences import LabelDifferences
 from reportgen.inference.label_estimates import LabelEstimates
 from reportgen.inference.label_sample import LabelSample
+from reportgen.inference.ratios import ratio_of
 from reportgen.inference.score_differences import score_differences
 from reportgen.inference.score_estimates import ScoreEstimates
+from reportgen.inference.share import Share
+from reportgen.inference.sweep import Sweep
+from reportgen.record.estimates import Estimate
 
 DESIGN, POPULATION, SEED = Design(level=0.95, seed=0), 1_000_000, 1998
 TASKS = {"binary": 2, "classes": 10, "ordinal": 5, "multilabel": 2}
@@ -68,6 +74,17 @@ FAMILIES = {
             (("binary", 0.3), ("classes", 0), ("ordinal", 0), ("multilabel", 0.25)), (0.02, 0.08)
         )
     ],
+    "risks": [
+        (Setting("binary", model, **design, for_risks=True), sizes)
+        for model in ("weak", "good", "near-perfect")
+        for design, sizes in (
+            ({}, (60, 300, 3000)),
+            ({"rare": 0.04}, (300, 3000)),
+            ({"rare": 0.2, "weighted": True}, (100, 1000)),
+            ({"rare": 0.25, "group_size": 8, "related": 0.6}, (30, 300)),
+            ({"rare": 0.1, "checked": 0.1}, (700,)),
+        )
+    ],
 }
 
 
@@ -83,9 +100,32 @@ class Result(NamedTuple):
         return self.held < (0.85 if self.is_sparse else 0.90)
 
 
-def figures(setting, models):
+def risk_figures(cells, scored, group):
+    """Those of a clinical or a credit review. One half of the groups meets a stricter cut."""
+    sweep = Sweep(scored, np.array([0.1, 0.4]))
+    overall = ScoreEstimates(
+        DESIGN, scored, 10, LabelSample(cells).unseen.weight_of_error()
+    ).overall()
+    named = {key: overall[key] for key in ("gini", "ks")}
+    for at, risk in enumerate((0.1, 0.4)):
+        named[f"net benefit at {risk:.0%}"] = net_benefit(DESIGN, sweep.sample_at(at), risk)
+    for at, band in enumerate(tenths(DESIGN, scored)):
+        # The scores are calibrated, so a band's true rate is their mean.
+        low, high = (end - band.mean_score for end in band.observed.ends())
+        named[f"rate in a tenth|{at}"] = Estimate(0.0, low, high)
+    is_second = group % 2 == 1
+    is_favoured = scored.values[0] < np.where(is_second, 0.05, 0.3)
+    rates = Share.by_key(is_second * 1, 2, is_favoured, cells.amounts, cells.grouping)
+    if rates.value[0] > 0 and rates.whole[1] > 0:
+        named["impact ratio"] = ratio_of(DESIGN, rates[1], rates[0])
+    return {name: figure for name, figure in named.items() if figure.value is not None}
+
+
+def figures(setting, models, group):
     """Every figure that a report would print, by name."""
     (cells, scored), (other_cells, other_scored) = models
+    if setting.for_risks:
+        return risk_figures(cells, scored, group) if scored.ranking(0).has_both_sides else {}
     sample = LabelSample(cells)
     labels, heavy = LabelEstimates(DESIGN, sample), sample.unseen.weight_of_error()
     named = labels.overall()
@@ -102,7 +142,7 @@ def figures(setting, models):
         paired |= score_differences(scores, other)
         if setting.task != "binary":
             named |= {f"{key} of one class": area for key, area in scores.per_class[1].items()}
-        if calibration := describe_calibration(scores):
+        if calibration := describe_calibration(scores, False):
             named |= {f"calibration bin|{part.low}": part.observed for part in calibration.bins}
     named |= {f"difference in {key}": change for key, change in paired.items()}
     return {name: figure for name, figure in named.items() if figure and figure.value is not None}
@@ -124,7 +164,7 @@ def simulate(job):
     random = np.random.default_rng([SEED, seed])
     units = round(min(POPULATION, 4e7 / setting.classes) / max(1.5 * setting.group_size, 1))
     models, group = draw(setting, units, random)
-    truth, rarest = figures(setting, models), rarest_outcome(setting, models, group)
+    truth, rarest = figures(setting, models, group), rarest_outcome(setting, models, group)
     del models
     results = []
     for size in sizes:
@@ -140,7 +180,7 @@ def measure(setting, size, runs, random, truth, rarest):
     for _ in range(runs):
         models, group = draw(setting, size, random)
         units.append(len(np.unique(group)))
-        for name, figure in figures(setting, models).items():
+        for name, figure in figures(setting, models, group).items():
             if name in truth and figure.low is not None:
                 true = truth[name].value
                 sides[name.split("|")[0]].append(

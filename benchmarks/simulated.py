@@ -34,6 +34,7 @@ class Setting:
     checked: float = 1  # the share of unflagged rows that are labelled
     changed: float = 1  # the share of rows on which the second model is not the first
     second: float = 1.1  # the second model's signal, over the first's
+    for_risks: bool = False  # whether to measure the figures of a risk review
 
     @property
     def shares(self):

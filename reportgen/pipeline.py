@@ -25,11 +25,13 @@ from reportgen.load.sources import as_paths, open_tables
 from reportgen.options.primary import with_primary_keys
 from reportgen.options.requirements import parse_requirements
 from reportgen.options.spec import STDIN, Spec
+from reportgen.options.vocabulary import check_vocabulary_fits
 from reportgen.record.types import ClassSet, Exercise
 from reportgen.render.files import check_outputs
 from reportgen.report import ComparisonReport, Report, Worksheets
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.stage import settle
+from reportgen.tuning import spec_for_tuning, wants_tuning, with_tuned_cuts
 
 _NO_ARRAYS = Arrays()
 
@@ -46,6 +48,12 @@ def build(
     requirements, inputs = parse_requirements(spec, comparing=False), _files([data], spec)
     document, picture_root = make_document(spec), _picture_root(data, spec)
     with ExitStack() as cleanup:
+        if wants_tuning(spec):
+            own, others = spec_for_tuning(spec), spec.tune_on
+            plan = _plan_one_model(
+                list(others) if len(others) > 1 else others[0], _NO_ARRAYS, own, cleanup
+            )
+            spec = with_tuned_cuts(spec, *_settled(plan, progress))
         dataset, fingerprints = _settled(_plan_one_model(data, arrays, spec, cleanup), progress)
         (model,) = measure_models(dataset, [None], spec)
         record = fingerprints.added_to(
@@ -55,6 +63,7 @@ def build(
         from reportgen.load.pictures import with_pictures
 
         record = with_pictures(record, dataset.picture_paths(), picture_root)
+    check_vocabulary_fits(record)
     return Report(record, spec, inputs)
 
 
@@ -71,6 +80,14 @@ def compare(
     requirements, inputs = parse_requirements(spec, comparing=True), _files(sources, spec)
     document = make_document(spec)
     with ExitStack() as cleanup:
+        if wants_tuning(spec):
+            if len(spec.tune_on) != len(sources):
+                raise UsageError(
+                    f"Give --tune-on once for each input, in the same order. There are "
+                    f"{len(sources)}, and it is given for {len(spec.tune_on)}."
+                )
+            plan = _plan_models([], spec.tune_on, _NO_ARRAYS, spec_for_tuning(spec), cleanup)
+            spec = with_tuned_cuts(spec, *_settled(plan, progress))
         dataset, fingerprints = _settled(
             _plan_models(names, sources, arrays, spec, cleanup), progress
         )
@@ -82,6 +99,7 @@ def compare(
             name: fingerprints.added_to(record.models[name], at)
             for at, name in enumerate(record.models)
         }
+    check_vocabulary_fits(record)
     return ComparisonReport(replace(record, models=evaluations), spec, inputs)
 
 
@@ -105,7 +123,7 @@ def _settled(plan: Plan, progress: Progress | None) -> tuple[Dataset, Fingerprin
 
 def _files(sources: Sequence[Any], spec: Spec) -> list[Path]:
     """Every file that the run reads, having made sure that it writes to none of them."""
-    named = [path for data in (*sources, spec.truth_file) for path in as_paths(data)]
+    named = [path for data in (*sources, spec.truth_file, *spec.tune_on) for path in as_paths(data)]
     tables = [shard.path for path in named for shard in listing(path).shards]
     check_source_options(spec, tables)
     files = [file if file == STDIN else file.absolute() for file in (*tables, *spec.files_read())]

@@ -8,6 +8,7 @@ from reportgen.analysis.audit.record import audit
 from reportgen.errors import ReportgenError, UsageError, quoted
 from reportgen.load.document import make_document
 from reportgen.options.spec import Spec
+from reportgen.options.vocabulary import check_vocabulary_fits
 from reportgen.record.opening import open_record
 from reportgen.record.types import Comparison, Record
 from reportgen.render.files import as_path, check_outputs
@@ -24,6 +25,7 @@ def open_report(path: str | os.PathLike[str], spec: Spec) -> Report | Comparison
     audit(record, str(file))
     _check_requirements_were_judged(record, spec)
     record = replace(record, document=make_document(spec, record.document))
+    check_vocabulary_fits(record)
     if isinstance(record, Comparison):
         return ComparisonReport(record, spec, inputs)
     return Report(record, spec, inputs)

@@ -192,6 +192,20 @@ class Report(_Result[Evaluation]):
 
         return frames.slices(self.record)
 
+    @property
+    def fairness(self) -> "pd.DataFrame":
+        """A row for each protected group."""
+        from reportgen.record import frames
+
+        return frames.fairness(self.record)
+
+    @property
+    def tenths(self) -> "pd.DataFrame":
+        """A row for each tenth of the scores, the riskiest first."""
+        from reportgen.record import frames
+
+        return frames.tenths(self.record)
+
 
 class ComparisonReport(_Result[Comparison]):
     """Several models on the same rows. The first is the baseline."""

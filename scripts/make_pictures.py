@@ -34,6 +34,17 @@ if __name__ == "__main__":
     dogs = reportgen.evaluate(SAMPLES / "dogs.csv", title="Dog detector", **date)
     digits = reportgen.evaluate(SAMPLES / "digits_bayes.csv", title="Handwritten digits", **date)
     comparison = reportgen.compare(cancer, id="id", positive="malignant", **date)
+    clinical = reportgen.evaluate(
+        SAMPLES / "screening.csv",
+        vocabulary="clinical",
+        title="Retinal screening",
+        threshold="sensitivity=0.85",
+        tune_on=SAMPLES / "screening_tuning.csv",
+        slices="hospital",
+        require=["sensitivity.low >= 0.75", "specificity >= 0.75"],
+        **date,
+    )
+    save_top_of_first_page("clinical", clinical, "review", 0.93)
     save_top_of_first_page("review", dogs, "review", 0.76)
     save_top_of_first_page("comparison", comparison, "review", 0.52)
     save_top_of_first_page("summary", digits, "summary", 0.93)

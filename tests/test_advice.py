@@ -102,7 +102,7 @@ CASES = [
     ),
     case(
         "a cut on the other class's score",
-        "build in.csv --score points --score-of 0 --threshold 600",
+        "build in.csv --score points --score-of 0 --threshold -600",
         "truth,points\n1,500\n1,550\n0,700\n0,580\n",
         0.75,
     ),

@@ -106,7 +106,7 @@ AROUND = np.concatenate([NEAR + centre for centre in (0.3, 0.5, 0.7)])
         ({"score": AROUND}, {"threshold": 0.3}),
         ({"prob_0": AROUND}, {"threshold": 0.3}),
         ({"prob_0": np.full(12_003, 0.7)}, {"threshold": 0.3}),
-        ({"score": 900 * AROUND}, {"threshold": -630, "score_of": 0}),
+        ({"score": 900 * AROUND}, {"threshold": 630, "score_of": 0}),
         ({"score": np.log(AROUND / (1 - AROUND))}, {"threshold": 0.3, "logits": True}),
         ({"logit_0": AROUND + 5, "logit_1": AROUND[::-1] + 5}, {}),
         ({"score_0": 77 - 77 * AROUND, "score_1": 77 * AROUND}, {"threshold": 0.3}),

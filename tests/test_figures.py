@@ -26,8 +26,8 @@ def drawn(cells, name, **options):
     return Drawing(name)
 
 
-def scored(name):
-    reportgen.evaluate(truth=TRUTH, score=SCORE, figures="figures")
+def scored(name, **options):
+    reportgen.evaluate(truth=TRUTH, score=SCORE, figures="figures", **options)
     return Drawing(name)
 
 
@@ -190,12 +190,53 @@ def test_thresholds():
 def test_reliability():
     figure = scored("reliability")
     assert figure.titles() == ("Stated probability", "Share that came true")
-    observed, stated = calibration_curve(TRUTH, SCORE, n_bins=10)
+    observed, stated = calibration_curve(TRUTH, SCORE, n_bins=10, strategy="quantile")
     expected = np.column_stack([stated, observed])
     assert figure.values(figure.dots(BLUE)) == pytest.approx(expected, abs=CLOSE)
-    sizes = np.histogram(SCORE, 10, (0, 1))[0]
-    bars = [figure.values(box, 1).max() for box in figure.boxes("#d9dee5")]
-    assert bars == pytest.approx(sizes[sizes > 0] / 60, abs=CLOSE)
+
+
+def test_bins_that_are_asked_for_have_equal_widths():
+    figure = scored("reliability", bins=5)
+    observed, stated = calibration_curve(TRUTH, SCORE, n_bins=5)
+    expected = np.column_stack([stated, observed])
+    assert figure.values(figure.dots(BLUE)) == pytest.approx(expected, abs=CLOSE)
+    heights = np.array([np.ptp(figure.values(box, 1)) for box in figure.boxes("#d9dee5")])
+    sizes = np.histogram(SCORE, 5, (0, 1))[0]
+    assert heights / heights.sum() == pytest.approx(sizes / 60, abs=CLOSE)
+
+
+def test_decision_curve():
+    figure = scored("decision-curve", cost="fp=1,fn=4")
+    assert figure.titles() == ("Risk from which you act", "Net benefit")
+    benefit = np.mean((SCORE >= 0.2) * np.where(TRUTH, 1, -0.25))
+    assert holds(figure.values(figure.lines(BLUE)[0]), [(0.2, benefit)])
+    on_all = np.mean(np.where(TRUTH, 1, -0.25))
+    assert holds(figure.values(max(figure.lines(ORANGE), key=len)), [(0.2, on_all)])
+
+
+def test_over_time():
+    right = {"2025-01": 90, "2025-02": 80, "2025-04": 60}
+    cells = {}
+    for month, n in right.items():
+        cells |= {
+            (1, 1, month): n,
+            (1, 0, month): 100 - n,
+            (0, 0, month): n,
+            (0, 1, month): 100 - n,
+        }
+    truth, pred, day = zip(*cells, strict=True)
+    reportgen.evaluate(
+        truth=truth,
+        pred=pred,
+        count=list(cells.values()),
+        slices={"day:month": day},
+        figures="figures",
+    )
+    figure = Drawing("over-time-accuracy")
+    dots = np.array(figure.dots(BLUE))
+    assert figure.values(dots, 1) == pytest.approx([0.9, 0.8, 0.6], abs=CLOSE)
+    assert np.diff(dots[:, 0])[1] == pytest.approx(2 * np.diff(dots[:, 0])[0], rel=0.01)
+    assert figure.text("2025-04").x == pytest.approx(dots[-1, 0], abs=6)
 
 
 def test_handover():

@@ -28,5 +28,5 @@ def test_one_spelling_has_one_value(written, value):
 
 @pytest.mark.parametrize("written", ["1,000", "nan", "inf", "1e999", "5%%", "0x10"])
 def test_what_is_no_number_is_refused(written):
-    assert "must be a number" in refusal(reportgen.evaluate, ROWS, threshold=written)
+    assert "must be a score" in refusal(reportgen.evaluate, ROWS, threshold=written)
     assert "is not a requirement" in refusal(reportgen.evaluate, ROWS, require=f"mae < {written}")

@@ -30,12 +30,13 @@ def definitions(page):
 
 @pytest.mark.parametrize("key", METRICS)
 def test_every_metric_has_a_whole_term(key):
-    record = next(one for one in (report_for(task).record for task in TASKS) if key in one.metrics)
-    page = Page(Pass(environment(None), SubjectView(record)), record)
+    subjects = (SubjectView(report_for(task).record) for task in TASKS)
+    pages = (Page(Pass(environment(None), subject), subject.models[0]) for subject in subjects)
+    page = next(page for page in pages if page.view.estimate(key, page.view.focus))
     assert all(
         page.part(key, part) for part in ("name", "question", "formula", "worked", "caution")
     )
-    assert page.value(key, record.metrics[key]) in page.part(key, "worked")
+    assert page.value(key, page.view.estimate(key, page.view.focus)) in page.part(key, "worked")
 
 
 def test_the_tasks_between_them_use_every_term():

@@ -161,7 +161,7 @@ def test_merged_cells_fill_their_rows_in_an_opendocument_workbook():
 def test_each_section_says_which_samples_it_counts():
     rows = "truth,pred,score\n" + "1,1,.9\n1,0,.4\n0,0,.1\n0,1,.6\n" * 10 + "0,,\n" * 3
     page = words(reportgen.evaluate(write(rows), cost="fp=1,fn=2", prevalence=0.1).to_html())
-    assert page.count("These figures cover only the 40 samples with a score, out of 43.") == 2
+    assert page.count("These figures cover only the 40 samples with a score, out of 43.") == 3
     assert "neither “1” nor “0” for 3 samples of “0”" in page
     assert "No cost is counted for the 3 samples" in page
     assert "Among the 40 samples with a score, a threshold of" in page

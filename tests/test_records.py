@@ -50,7 +50,7 @@ def without_additions(record):
     return older | {"format": 1}
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", sorted(path.stem for path in FIXTURES.iterdir()))
 def test_format_1_opens_whole(task):
     stored = json.loads((FIXTURES / f"{task}.json").read_text(encoding="utf-8"))
     report = reportgen.from_record(FIXTURES / f"{task}.json")
@@ -181,7 +181,7 @@ def test_a_record_that_lacks_any_part_is_refused_or_renders(task):
 
 def test_a_bug_in_rendering_is_not_blamed_on_the_record(dogs, monkeypatch):
     report = reportgen.from_record(dogs.save("a.json"))
-    monkeypatch.setattr("reportgen.render.views.headline.tiles", lambda view: 1 / 0)
+    monkeypatch.setattr("reportgen.render.views.headline.tiles", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         report.to_html()
 

@@ -34,6 +34,16 @@ def sharpened(power):
 
 
 RAISES = {
+    "adverse-impact": (
+        lambda: reportgen.evaluate(
+            SAMPLES / "loans.csv", threshold=0.15, protected="age:25", favourable="no default"
+        ),
+        "The group where age is “<25” is at a disadvantage",
+    ),
+    "declining": (
+        lambda: reportgen.evaluate(SAMPLES / "loans.csv", slices="opened:quarter"),
+        "From 2025-Q1 to 2025-Q4, the trend of its ROC AUC runs from",
+    ),
     "not-above-baseline": (
         lambda: reportgen.evaluate(DOGS),
         "the majority baseline, is right for 60.0%",

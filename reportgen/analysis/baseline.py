@@ -19,7 +19,10 @@ def judge_baseline(whole: Measurement) -> Baseline:
         return Baseline(answer, "ranks" if ranks else "ranking-not-shown")
     if low > constant:
         return Baseline(answer, "above")
-    if (whole.is_uneven or whole.task.kind == "multilabel") and _beats_chance(whole, truths):
+    reading = whole.observations.readings.get(whole.model)
+    has_another_aim = reading is not None and reading.aim is not None
+    can_mislead = whole.is_uneven or whole.task.kind == "multilabel" or has_another_aim
+    if can_mislead and _beats_chance(whole, truths):
         return Baseline(answer, "accuracy-misleads")
     return Baseline(answer, "below" if high < constant else "not-shown")
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from reportgen.analysis.baseline import judge_baseline
 from reportgen.analysis.examples import KeptRows
+from reportgen.analysis.fairness import fairness_of
 from reportgen.analysis.findings.evidence import Evidence
 from reportgen.analysis.findings.rules import find_all
 from reportgen.analysis.gates import judge
@@ -16,6 +17,7 @@ from reportgen.analysis.primary import primary_of
 from reportgen.analysis.provenance import provenance
 from reportgen.analysis.scores.summary import summarize_scores
 from reportgen.analysis.slices import describe_slice, gaps
+from reportgen.analysis.timelines import timelines_of
 from reportgen.metrics.task import Task
 from reportgen.options.requirements import Requirement
 from reportgen.options.spec import Spec
@@ -35,10 +37,23 @@ def evaluate_model(
         if value:
             dataset.require_positive(option)
     gates = [judge(requirement, dataset, model) for requirement in requirements]
-    baseline, scores = judge_baseline(whole), summarize_scores(whole, spec.cost, dataset.binned)
-    slices, kept = list(map(describe_slice, model.slices)), KeptRows(dataset, whole)
-    primary = primary_of(dataset, whole, spec.primary)
+    baseline, scores = judge_baseline(whole), summarize_scores(whole, spec, dataset.binned)
+    slices = [describe_slice(part, dataset.description.only_protected) for part in model.slices]
+    primary, kept = primary_of(dataset, whole, spec.primary), KeptRows(dataset, whole)
+    fairness, timelines = fairness_of(dataset, model), timelines_of(dataset, model, primary)
     cost = _cost(whole, spec.cost) if spec.cost else None
+    evidence = Evidence(
+        whole,
+        model.slices,
+        baseline,
+        scores,
+        cost,
+        dataset.rows,
+        dataset.favourable,
+        fairness,
+        timelines,
+        spec.vocabulary or "ml",
+    )
     return Evaluation(
         format=FORMAT,
         task=task.kind,
@@ -61,7 +76,10 @@ def evaluate_model(
         groups=dataset.groups,
         slices=slices,
         gaps=gaps(slices),
-        findings=find_all(Evidence(whole, model.slices, baseline, scores, cost, dataset.rows)),
+        favourable=None if dataset.favourable is None else whole.classes[dataset.favourable],
+        fairness=fairness,
+        timelines=timelines,
+        findings=find_all(evidence),
         gates=gates,
         examples=kept.errors(),
         samples=kept.every_sample(),

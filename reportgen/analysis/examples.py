@@ -31,6 +31,8 @@ class KeptRows:
             self.sureness = self.score = numbers.get(Role("confidence", whole.model), scores)
             if reading.kind == "class":
                 self.sureness = np.where(self.pred == whole.task.positive, scores, -scores)
+            if reading.is_scorecard:
+                self.score = 0.0 - scores
 
     def errors(self) -> list[Sample]:
         """Under each of the main confusions, the most confident errors first."""

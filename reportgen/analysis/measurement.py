@@ -12,6 +12,7 @@ from reportgen.inference.label_estimates import LabelEstimates
 from reportgen.inference.label_sample import LabelSample
 from reportgen.inference.score_estimates import ScoreEstimates
 from reportgen.options.spec import Spec
+from reportgen.record.conventions import USUAL_BINS
 from reportgen.record.estimates import COUNTS, ClassResult, Estimate, amount
 from reportgen.record.types import NO_PREDICTION, Matrix, exact_key
 from reportgen.settle.dataset import Dataset
@@ -118,7 +119,9 @@ def measure_models(dataset: Dataset, names: Sequence[str | None], spec: Spec) ->
     design = Design(spec.level, spec.seed)
 
     def measured(observations: Observations, model: int) -> Measurement:
-        return Measurement(design, observations, model, dataset.labels.classes, spec.bins)
+        return Measurement(
+            design, observations, model, dataset.labels.classes, spec.bins or USUAL_BINS
+        )
 
     return [
         Model(

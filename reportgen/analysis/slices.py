@@ -1,5 +1,7 @@
 """The part of a record that describes the slices."""
 
+from collections.abc import Collection
+
 from reportgen.analysis.measurement import SliceMeasurement
 from reportgen.record.conventions import CLASSES_PER_SLICE, SMALL_SLICE
 from reportgen.record.types import Gap, Slice
@@ -7,7 +9,7 @@ from reportgen.record.types import Gap, Slice
 _GAP_METRICS = ("selection_rate", "fpr", "fnr")
 
 
-def describe_slice(part: SliceMeasurement) -> Slice:
+def describe_slice(part: SliceMeasurement, only_protected: Collection[str]) -> Slice:
     own = part.measurement
     return Slice(
         column=part.column,
@@ -17,6 +19,7 @@ def describe_slice(part: SliceMeasurement) -> Slice:
         matrix=own.matrix,
         metrics=own.metrics,
         per_class=own.per_class if len(own.classes) <= CLASSES_PER_SLICE else {},
+        only_for_fairness=part.column in only_protected,
     )
 
 

@@ -23,11 +23,32 @@ def write_demo(folder: Path) -> Path:
         cost="fp=1,fn=10",
         prevalence=0.05,
     )
+    clinical = api.evaluate(
+        samples / "screening.csv",
+        title="Retinal screening (synthetic)",
+        vocabulary="clinical",
+        threshold="sensitivity=0.85",
+        tune_on=samples / "screening_tuning.csv",
+        slices="hospital",
+        require=["sensitivity.low >= 0.8", "specificity >= 0.75"],
+    )
+    credit = api.evaluate(
+        samples / "loans.csv",
+        title="Personal loans (synthetic)",
+        vocabulary="credit",
+        threshold=0.15,
+        slices=["channel", "opened:month"],
+        protected="age:25,60",
+        favourable="no default",
+        require=["gini >= 0.4", "impact_ratio >= 0.8"],
+    )
     comparison = api.compare([old, new], id="id", positive="malignant")
     class_set = api.worksheets(variants=4)
     pages = {
         "dogs-review": dogs,
         "cancer-review": cancer,
+        "clinical-review": clinical,
+        "credit-review": credit,
         "digits-review": digits,
         "cancer-summary": cancer,
         **dict.fromkeys(["dogs-handout", "dogs-worksheet", "dogs-answers"], dogs),

@@ -18,6 +18,7 @@ from reportgen.metrics.cells import Cells
 from reportgen.metrics.margins import Margins
 from reportgen.metrics.metric import Metric, OfCounts
 from reportgen.metrics.overall import MAJORITY_BASELINE
+from reportgen.metrics.per_class import PREVALENCE
 from reportgen.tally.amounts import Amounts
 
 Differences = dict[str, PairedDifference | None]  # None where either model's value is undefined
@@ -148,7 +149,7 @@ class LabelDifferences:
             metric
             for metric in with_formula(OfCounts)
             if (metric.applies(self.task) or metric.scope == "every-class")
-            and metric is not MAJORITY_BASELINE
+            and metric not in (MAJORITY_BASELINE, PREVALENCE)  # which no model can change
         ]
 
     @cached_property

@@ -77,6 +77,25 @@ def ratio_of_shares(top: tuple[float, Bounds], bottom: tuple[float, Bounds]) -> 
     return min(low, a / b), max(high, a / b)
 
 
+def difference_of_shares(
+    first: tuple[float, Bounds],
+    second: tuple[float, Bounds],
+    times: float = 1.0,
+    correlation: float = 0.0,
+) -> Bounds:
+    """An interval for first - times * second, from the intervals of the two (MOVER)."""
+    (a, (a_low, a_high)), (b, (b_low, b_high)) = first, second
+
+    def reach(of_a: float, of_b: float) -> float:
+        return math.sqrt(max(of_a**2 + of_b**2 - 2 * correlation * of_a * of_b, 0))
+
+    value = a - times * b
+    return (
+        value - reach(a - a_low, times * (b_high - b)),
+        value + reach(a_high - a, times * (b - b_low)),
+    )
+
+
 def logit_interval(value: float, variance: float, z: float) -> Bounds:
     half = math.exp(min(z * math.sqrt(variance) / (value * (1 - value)), 500))
     odds = value / (1 - value)

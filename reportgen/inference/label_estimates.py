@@ -9,6 +9,7 @@ from reportgen.arrays import Array, ratio
 from reportgen.inference import intervals
 from reportgen.inference.design import Design
 from reportgen.inference.label_sample import LabelSample
+from reportgen.inference.ratios import ratio_of
 from reportgen.inference.resampling import resampled
 from reportgen.metrics.catalogue import with_formula
 from reportgen.metrics.margins import Margins
@@ -36,6 +37,9 @@ class LabelEstimates:
         """Under each metric's key, an estimate for each class."""
         metrics = [metric for metric in with_formula(OfCounts) if metric.scope == "every-class"]
         return {metric.key: self._estimates(metric) for metric in metrics}
+
+    def of_class(self, metric: Metric[OfCounts], label: int) -> Estimate:
+        return self._estimates(metric)[label]
 
     @cached_property
     def _metrics(self) -> list[Metric[OfCounts]]:
@@ -132,16 +136,11 @@ class LabelEstimates:
             return Estimate(None, reason=top.reason or bottom.reason)
         if bottom.value == 0:
             return Estimate(None, reason=metric.undefined)
-        # A rate is divided by only if it was not 0, so a small one tends to be too high.
-        divisor = self.sample.share(metric.formula.bottom.formula.fraction)[self.task.pair[0]]
-        cautious = intervals.cautious_low(bottom.value, self.design.size_of(divisor), self.design.z)
-        least, most = bottom.ends()
-        low, high = intervals.ratio_of_shares(
-            (top.value, top.ends()), (bottom.value, (min(float(cautious), least), most))
+        of_top, of_bottom = (
+            self.sample.share(rate.formula.fraction)[self.task.pair[0]]
+            for rate in (metric.formula.top, metric.formula.bottom)
         )
-        return Estimate(
-            top.value / bottom.value, low, high, "mover", part=top.value, whole=bottom.value
-        )
+        return ratio_of(self.design, of_top, of_bottom)
 
     @cached_property
     def _draws(self) -> dict[str, Array]:

@@ -10,8 +10,8 @@ from reportgen.inference.linearized import Linearized
 from reportgen.inference.moves import Moves
 from reportgen.inference.paired import PairedDifference, like_tango, normal
 from reportgen.inference.score_estimates import ScoreEstimates
-from reportgen.metrics.catalogue import METRICS
-from reportgen.metrics.metric import MeanOverRows
+from reportgen.metrics.catalogue import METRICS, with_formula
+from reportgen.metrics.metric import MeanOverRows, Rescaled
 from reportgen.metrics.model_scores import ModelScores
 from reportgen.record.types import Shared
 from reportgen.tally.amounts import Amounts
@@ -39,7 +39,23 @@ def score_differences(before: ScoreEstimates, after: ScoreEstimates) -> Differen
             differences[key] = replace(
                 paired, scored=Shared(n, old.estimate.value or 0.0, new.estimate.value or 0.0)
             )
+    for metric in with_formula(Rescaled):
+        if metric.applies(before.scores.task) and metric.formula.area in differences:
+            of_area = differences[metric.formula.area]
+            differences[metric.key] = of_area and _rescaled(of_area, metric.formula)
     return differences
+
+
+def _rescaled(paired: PairedDifference, formula: Rescaled) -> PairedDifference:
+    assert paired.scored is not None
+    value, low, high = (formula.factor * end for end in (paired.value, paired.low, paired.high))
+    before, after = (
+        formula.factor * area + formula.shift
+        for area in (paired.scored.before, paired.scored.after)
+    )
+    return replace(
+        paired, value=value, low=low, high=high, scored=Shared(paired.scored.n, before, after)
+    )
 
 
 def _of_shares(before: ScoreEstimates, was: Array, now: Array) -> PairedDifference | None:

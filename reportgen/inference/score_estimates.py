@@ -8,12 +8,21 @@ from msgspec.structs import replace
 
 from reportgen.arrays import Array
 from reportgen.inference import areas, intervals
+from reportgen.inference.at_a_cut import widest_gap
 from reportgen.inference.design import Design
 from reportgen.inference.linearized import Linearized, jackknife_of
 from reportgen.inference.share import ByGroup, Share
 from reportgen.metrics.calibration import ProbabilityBins, bin_probabilities
 from reportgen.metrics.catalogue import with_formula
-from reportgen.metrics.metric import Area, MeanOverBins, MeanOverRows, Metric, OfRisks
+from reportgen.metrics.metric import (
+    Area,
+    MeanOverBins,
+    MeanOverRows,
+    Metric,
+    OfRisks,
+    Rescaled,
+    WidestGap,
+)
 from reportgen.metrics.model_scores import ModelScores
 from reportgen.metrics.risks import Risks, risks_of
 from reportgen.record.estimates import Estimate
@@ -44,6 +53,8 @@ class ScoreEstimates:
 
     def overall(self) -> dict[str, Estimate]:
         estimates = {key: figure.estimate for key, figure in self.linearized.items()}
+        if "roc_auc" in estimates and self.scores.task.kind == "binary":
+            estimates |= self._of_two_classes(estimates)
         if bins := self.bins:
             whole = float(bins.amounts.weight.sum())
             for metric in with_formula(MeanOverBins):
@@ -73,17 +84,20 @@ class ScoreEstimates:
             )
         return Share.of(bins.came_true, bins.amounts, by_group)
 
-    def right_at_or_above(self, confidences: Array) -> Share:
-        """Accuracy among the samples that reach each of these rising confidences."""
-        ranking, by_group = self.scores.by_confidence, None
-        assert ranking is not None
-        hits = ranking.positives.amounts_at_least(confidences)
-        if self.scores.grouping:
-            values, is_right = self.scores.confidence_rows()
-            reached = np.searchsorted(confidences, values, "right")
-            in_steps = self._by_group(reached, len(confidences) + 1, is_right)
-            by_group = in_steps.map(lambda sums: sums[:, :0:-1].cumsum(axis=1)[:, ::-1])
-        return Share.of(hits, hits + ranking.negatives.amounts_at_least(confidences), by_group)
+    def _of_two_classes(self, areas: dict[str, Estimate]) -> dict[str, Estimate]:
+        has_both, undefined = (
+            self.scores.ranking(0).has_both_sides,
+            Estimate(None, reason="one-true-class"),
+        )
+        estimates = {
+            metric.key: _rescaled(areas[metric.formula.area], metric.formula)
+            if has_both
+            else undefined
+            for metric in with_formula(Rescaled)
+        }
+        for metric in with_formula(WidestGap):
+            estimates[metric.key] = widest_gap(self.design, self.scores) if has_both else undefined
+        return estimates
 
     def _by_group(self, keys: Array, width: int, counts: Array) -> ByGroup:
         grouping, weight = self.scores.grouping, self.scores.weight
@@ -211,3 +225,9 @@ class ScoreEstimates:
         """What one more mistake counts for. Of those heavier than other rows, two may hide."""
         usual = self.design.usual_weight(self.scores.total())
         return usual + 2 * max(float(self.weight_of_error.max()) - usual, 0)
+
+
+def _rescaled(area: Estimate, formula: Rescaled) -> Estimate:
+    assert area.value is not None and area.whole is not None
+    value, low, high = (formula.factor * end + formula.shift for end in (area.value, *area.ends()))
+    return Estimate(value, low, high, area.method, part=value * area.whole, whole=area.whole)

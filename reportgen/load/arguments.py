@@ -1,6 +1,7 @@
 """In Python, an option that names a column may hold the column's values instead."""
 
 import os
+import re
 from collections.abc import Collection, Mapping, Sequence, Sized
 from contextlib import suppress
 from pathlib import Path
@@ -81,12 +82,12 @@ class _Namer:
 def take_arrays(options: dict[str, Any], data: Any, tables: Sequence[Any]) -> Arrays:
     """Put column names in place of values. No array takes the name of a column in `tables`."""
     namer = _Namer(tables)
-    for key in ("slices", "slice", "show"):
+    for key in ("slices", "slice", "protected", "show"):
         if (named := _named_arrays(key, options.get(key))) is not None:
             options[key] = []
             for request, values in named.items():
-                name, colon, bands = str(request).partition(":")
-                options[key].append(namer.name(name, values) + colon + bands)
+                name, *rest = re.split("([:=])" if key == "protected" else "(:)", str(request))
+                options[key].append(namer.name(name, values) + "".join(rest))
     reserved = tuple(namer.columns)
 
     for key in _COLUMN_OPTIONS:

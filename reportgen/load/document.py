@@ -28,5 +28,6 @@ def make_document(spec: Spec, saved: Document | None = None) -> Document:
         meta=saved.meta | dict(spec.meta or {}),
         logo=logo,
         accent=spec.accent or saved.accent,
+        vocabulary=spec.vocabulary or saved.vocabulary,
         left_out=[part for part in saved.left_out if not (part == "notes" and spec.notes)],
     )

@@ -19,15 +19,17 @@ class Fingerprints:
         }
         pool.shutdown(wait=False)
 
-    def added_to(self, record: Evaluation, model: int) -> Evaluation:
+    def sources_of(self, model: int) -> list[Source]:
         roles = {Role("pred", model), Role("score", model)}
         if self._plan.spec.truth_file:
             roles.add(TRUTH)
         own = [part for part in self._plan.parts if any(use.role in roles for use in part.uses)]
-        sources = [
+        return [
             self._sources[table].result()
             for part in own or self._plan.parts
             for table in part.tables
         ]
-        provenance = replace(record.provenance, sources=sources or [Source("cells", "")])
-        return replace(record, provenance=provenance)
+
+    def added_to(self, record: Evaluation, model: int) -> Evaluation:
+        sources = self.sources_of(model) or [Source("cells", "")]
+        return replace(record, provenance=replace(record.provenance, sources=sources))

@@ -5,6 +5,7 @@ from typing import Any
 
 from reportgen.load.sources import as_paths, bare_name
 from reportgen.options.spec import Spec
+from reportgen.options.thresholds import written
 from reportgen.tally.description import Description
 from reportgen.tally.roles import Role
 from reportgen.text.values import as_text
@@ -38,7 +39,9 @@ def names_from_columns(description: Description, spec: Spec) -> list[str]:
     ]
     names = [description.uses[role].columns[0] for role in roles]
     if len(set(names)) < len(names) == len(spec.threshold):
-        return [f"{name} at {cut:g}" for name, cut in zip(names, spec.threshold, strict=True)]
+        return [
+            f"{name} at {written(cut)}" for name, cut in zip(names, spec.threshold, strict=True)
+        ]
     return names
 
 

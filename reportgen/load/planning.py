@@ -11,7 +11,7 @@ from reportgen.load.columns.groups import group_use
 from reportgen.load.columns.named import ModelColumns
 from reportgen.load.columns.pairing import add_ids
 from reportgen.load.columns.roles import model_uses, truth_use
-from reportgen.load.columns.slices import slice_parts
+from reportgen.load.columns.slices import Factor, factors_of, without_reference
 from reportgen.load.formats import counted
 from reportgen.load.label_names import read_label_names
 from reportgen.load.plan import Part, Plan, Shards
@@ -84,7 +84,7 @@ def plan_tables(
         )
     for use in _named_uses(spec) + _found_count(parts, spec):
         _add(parts, use)
-    slices, pairing = _add_slices(parts, spec), add_ids(parts, spec)
+    slices, pairing = _Slices(parts, spec), add_ids(parts, spec)
     if group := group_use(parts, spec, pairing):
         _add(parts, group)
     for part in parts:
@@ -97,7 +97,9 @@ def plan_tables(
         uses={use.role: use for part in reversed(parts) for use in part.uses},
         models=len(models),
         pairing=pairing,
-        slices=slices,
+        slices=slices.roles,
+        protected=slices.references,
+        only_protected=slices.only_protected,
         class_order=tuple(first.class_order(truth.columns[0], spec.ordinal)),
         label_names=names.by_id or first.class_names(truth.columns[0]),
         names_are_a_list=names.may_start_with_a_heading,
@@ -137,7 +139,9 @@ def _found_count(parts: Sequence[Part], spec: Spec) -> list[Use]:
 
 def _refuse_columns(spec: Spec, source: str) -> None:
     for name, option in OPTIONS.items():
-        if (option.group == "Columns" or name == "truth_file") and getattr(spec, name) not in (
+        if (option.group == "Columns" or name in ("truth_file", "tune_on")) and getattr(
+            spec, name
+        ) not in (
             None,
             (),
         ):
@@ -189,28 +193,37 @@ def _holder(parts: Sequence[Part], column: str) -> Part | None:
     return next((part for part in parts if part.tables[0].find(column)), None)
 
 
-def _add(parts: Sequence[Part], use: Use) -> Use:
+def _add(parts: Sequence[Part], use: Use, option: str | None = None) -> Use:
     """Read a column from the first table that has it. Returns the use, under the table's name."""
     part = _holder(parts, use.columns[0]) or parts[-1]
-    column = part.tables[0].require(use.columns[0], f"--{use.role.kind}")
+    column = part.tables[0].require(use.columns[0], option or f"--{use.role.kind}")
     order = part.tables[0].class_order(column, True) if use.role.kind == "slice" else []
     part.uses.append(replace(use, columns=(column,), names=tuple(order)))
     return part.uses[-1]
 
 
-def _add_slices(parts: Sequence[Part], spec: Spec) -> dict[str, tuple[Role, ...]]:
-    """Each slice's name, and the roles of its columns."""
-    slices: dict[str, tuple[Role, ...]] = {}
-    uses: dict[tuple[str, tuple[float, ...]], Use] = {}
-    for asked in spec.slices:
-        factors = slice_parts(lambda name: _holder(parts, name) is not None, asked)
-        for column, edges in factors:
-            if (column, edges) not in uses:
-                use = Use(
-                    Role("slice", len(uses)), (column,), "bands" if edges else "text", edges=edges
-                )
-                uses[column, edges] = _add(parts, use)
-        name = "+".join(uses[factor].columns[0] for factor in factors)
-        roles = tuple(uses[factor].role for factor in factors)
-        slices[name if slices.get(name, roles) == roles else asked] = roles
-    return slices
+class _Slices:
+    """Adds the columns of each --slice and --protected to the parts, and names the slices."""
+
+    def __init__(self, parts: Sequence[Part], spec: Spec) -> None:
+        self._parts = parts
+        self._uses: dict[Factor, Use] = {}
+        self.roles: dict[str, tuple[Role, ...]] = {}
+        sliced = {self._added(asked, "--slice") for asked in spec.slices}
+        requests = [without_reference(self._has, asked) for asked in spec.protected]
+        self.references = {self._added(asked, "--protected"): group for asked, group in requests}
+        self.only_protected = frozenset(self.references.keys() - sliced)
+
+    def _has(self, column: str) -> bool:
+        return _holder(self._parts, column) is not None
+
+    def _added(self, asked: str, option: str) -> str:
+        factors = factors_of(self._has, asked, option)
+        for factor in factors:
+            if factor not in self._uses:
+                self._uses[factor] = _add(self._parts, factor.use(len(self._uses)), option)
+        name = "+".join(self._uses[factor].columns[0] for factor in factors)
+        roles = tuple(self._uses[factor].role for factor in factors)
+        name = name if self.roles.get(name, roles) == roles else asked
+        self.roles[name] = roles
+        return name

@@ -43,7 +43,7 @@ def read(plan: Plan, progress: Progress | None) -> tuple[Counts, Description]:
 def count_rows(plan: Plan, progress: Progress | None = None) -> tuple[Counts | None, int]:
     """The counts, unless there are no rows; and how many predictions have an id with no truth."""
     batches, unmatched = _batches(plan)
-    cuts = cuts_to_protect(plan.spec.threshold)
+    cuts = cuts_to_protect(plan.spec.known_cuts)
 
     def tallies() -> Iterator[Counts]:
         rows = 0

@@ -1,4 +1,4 @@
-"""How a metric is declared, and the six shapes that its formula can have."""
+"""How a metric is declared, and the shapes that its formula can have."""
 
 from collections.abc import Callable
 from typing import Any, Generic, Literal, TypeVar
@@ -57,6 +57,22 @@ class Area(Struct, frozen=True):
     interval: Literal["delong", "influence"]
 
 
+class Rescaled(Struct, frozen=True):
+    """An area of two classes, times `factor`, plus `shift`."""
+
+    area: str
+    factor: float
+    shift: float
+
+
+class WidestGap(Struct, frozen=True):
+    """The gap between the shares of two classes that reach a cut, where it is widest."""
+
+
+class BetweenGroups(Struct, frozen=True):
+    """A protected group's rate over its reference group's. It is in `fairness`, not `metrics`."""
+
+
 class MeanOverRows(Struct, frozen=True):
     """The mean of `per_row`, which must return a new array.
 
@@ -80,7 +96,7 @@ class OfRisks(Struct, frozen=True):
     fit: Callable[[Risks], Fit | None]
 
 
-Formula = TypeVar("Formula", OfCounts, RatioOfRates, Area, MeanOverRows, MeanOverBins, OfRisks)
+Formula = TypeVar("Formula")
 
 
 def zero_to_one(task: Task) -> Bounds:

@@ -16,7 +16,8 @@ class ModelScores(Struct, frozen=True, dict=True):
     """`values` has a row of scores for each of `classes`; with two classes, only the positive's.
 
     Values are ranked as they are, and `offset` is added to show them. That way the other class's
-    probability p serves as -p, which keeps the order that 1 - p would round away.
+    probability p serves as -p, which keeps the order that 1 - p would round away. A scorecard's
+    points are negated in the same way, and are shown as they were written.
     """
 
     task: Task
@@ -29,9 +30,13 @@ class ModelScores(Struct, frozen=True, dict=True):
     offset: float = 0.0
     confidence: Array | None = None
     grouping: Grouping | None = None
+    is_scorecard: bool = False
 
     def __len__(self) -> int:
         return len(self.truth)
+
+    def shown(self, values: Array) -> Array:
+        return np.asarray(0.0 - values if self.is_scorecard else values + self.offset)
 
     def is_true(self, index: int) -> Array:
         return self.task.holds(self.truth, index)

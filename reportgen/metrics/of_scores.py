@@ -8,7 +8,16 @@ import numpy as np
 
 from reportgen.arrays import Array
 from reportgen.metrics import risks
-from reportgen.metrics.metric import Area, MeanOverBins, MeanOverRows, Metric, OfRisks
+from reportgen.metrics.metric import (
+    Area,
+    MeanOverBins,
+    MeanOverRows,
+    Metric,
+    OfRisks,
+    Rescaled,
+    WidestGap,
+    minus_one_to_one,
+)
 from reportgen.metrics.model_scores import ModelScores
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.task import Task
@@ -48,6 +57,7 @@ def _in_the_top(k: int) -> MeanOverRows:
 
 
 _area = partial(Metric[Area], scope="every-class", unit="number")
+_of_two = partial(Metric[Any], tasks=("binary",), unit="number", undefined="one-true-class")
 _loss = partial(Metric[MeanOverRows], unit="number", better="lower")
 _risk = partial(
     Metric[OfRisks],
@@ -61,6 +71,8 @@ _risk = partial(
 METRICS: tuple[Metric[Any], ...] = (
     _area("roc_auc", Area(Ranking.auc, "delong"), same_for_both_classes=True, other_names=("auc",)),
     _area("average_precision", Area(Ranking.average_precision, "influence")),
+    _of_two("gini", Rescaled("roc_auc", 2, -1), bounds=minus_one_to_one),
+    _of_two("ks", WidestGap()),
     _loss(
         "brier",
         MeanOverRows(_brier, _has_probabilities, mistake=lambda task: 0.6 * _worst_brier(task)),

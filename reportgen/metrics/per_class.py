@@ -2,8 +2,9 @@
 
 import math
 from functools import partial
+from typing import Any
 
-from reportgen.metrics.metric import Metric, OfCounts, RatioOfRates
+from reportgen.metrics.metric import BetweenGroups, Metric, OfCounts, RatioOfRates
 
 _of_every_class = partial(Metric[OfCounts], scope="every-class", tasks=("binary",))
 _of_the_positive = partial(Metric[OfCounts], scope="positive", tasks=("binary",))
@@ -61,6 +62,20 @@ FNR = _of_the_positive(
     better="lower",
 )
 
+PREVALENCE = _of_the_positive(
+    "prevalence",
+    OfCounts(lambda c: (c.support, c.support + c.negatives)),
+    better="neither",
+    other_names=("default_rate",),
+)
+IMPACT_RATIO = Metric(
+    "impact_ratio",
+    BetweenGroups(),
+    unit="ratio",
+    bounds=lambda task: (0.0, math.inf),
+    undefined="reference-never-favoured",
+)
+
 RATES = (
     PRECISION,
     RECALL,
@@ -77,10 +92,12 @@ RATES = (
         ),
         better="neither",
     ),
+    PREVALENCE,
 )
-RATIOS = (
+RATIOS: tuple[Metric[Any], ...] = (
     _ratio("lr_positive", RatioOfRates(RECALL, FPR), undefined="no-false-positives"),
     _ratio(
         "lr_negative", RatioOfRates(FNR, SPECIFICITY), undefined="no-true-negatives", better="lower"
     ),
+    IMPACT_RATIO,
 )

@@ -35,6 +35,7 @@ class WorksheetKeywords(_Document, total=False):
 
 class RecordKeywords(_Document, total=False):
     layout: str | None
+    vocabulary: str | None
     notes: FilePath | None
     figures: FilePath | None
     metrics: FilePath | None
@@ -51,6 +52,8 @@ class _Data(RecordKeywords, total=False):
     weight: Column | None
     count: Column | None
     slices: Column | None
+    protected: Column | None
+    favourable: Any
     id: Column | None
     group: Column | None
     positive: Any
@@ -65,7 +68,8 @@ class _Data(RecordKeywords, total=False):
     sheet: str | int | None
     encoding: str | None
     primary: str | Iterable[str] | None
-    threshold: float | Iterable[float] | None
+    threshold: float | str | Iterable[float | str] | None
+    tune_on: Any
     cost: str | Mapping[str, float] | None
     prevalence: float | str | None
     bins: int | None

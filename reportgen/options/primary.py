@@ -2,7 +2,7 @@
 
 from reportgen.errors import UsageError, quoted
 from reportgen.metrics.catalogue import metric_named
-from reportgen.metrics.metric import MeanOverBins, RatioOfRates
+from reportgen.metrics.metric import BetweenGroups, MeanOverBins, RatioOfRates, WidestGap
 from reportgen.options.requirements import no_such_metric
 from reportgen.options.spec import Spec
 
@@ -25,7 +25,7 @@ def _key(name: str) -> str:
             "since neither a higher nor a lower value of this metric is better. Choose another "
             "metric."
         )
-    if isinstance(metric.formula, MeanOverBins | RatioOfRates):
+    if isinstance(metric.formula, MeanOverBins | RatioOfRates | WidestGap | BetweenGroups):
         raise UsageError(
             f"--primary {quoted(name)} cannot decide a verdict, "
             "since reportgen has no statistical test for a difference in this metric. Choose "

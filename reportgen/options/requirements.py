@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from reportgen.errors import ReportgenError, did_you_mean, listed, quoted
 from reportgen.metrics.catalogue import METRICS, metric_named, of_every_class
-from reportgen.metrics.metric import Metric
+from reportgen.metrics.metric import BetweenGroups, Metric
 from reportgen.options.spec import Spec
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Gate
@@ -29,6 +29,7 @@ _GRAMMAR = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _FLOAT_NOISE = 1e-12
+_LARGEST_RATIO = 10
 
 
 class Requirement(Struct, frozen=True):
@@ -92,11 +93,25 @@ def parse_requirements(spec: Spec, comparing: bool) -> list[Requirement]:
             raise requirement.fault(
                 "diff() compares models, so it works only with reportgen compare."
             )
-        if requirement.names_every_class and not spec.slices:
+        if isinstance(metric.formula, BetweenGroups):
+            _check_between_groups(requirement, spec)
+        if requirement.names_every_class and not spec.breakdowns:
             check_every_class(requirement)
-        elif requirement.every and not spec.slices:
+        elif requirement.every and not spec.breakdowns:
             raise requirement.fault("there are no slices. Add --slice.")
     return requirements
+
+
+def _check_between_groups(requirement: Requirement, spec: Spec) -> None:
+    if not spec.protected:
+        raise requirement.fault("there are no protected groups. Add --protected and --favourable.")
+    if requirement.difference:
+        raise requirement.fault("diff() cannot compare the models on this metric.")
+    if requirement.bar > _LARGEST_RATIO:
+        bar = requirement.bar
+        raise requirement.fault(
+            f"the ratio is 1 for equal groups. Write {bar:g}% or {bar / 100:g}."
+        )
 
 
 def check_every_class(requirement: Requirement) -> None:

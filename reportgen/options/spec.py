@@ -1,13 +1,17 @@
 """The request. Each option is declared here once, for the command line, the API and --config."""
 
 import datetime
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 from reportgen.errors import UsageError
 from reportgen.options import values as read
+from reportgen.options.thresholds import Threshold, TunedCut, read_threshold
+from reportgen.record.scores import Aim
+from reportgen.record.types import Vocabulary
 from reportgen.text.values import as_text
 
 T = TypeVar("T")
@@ -93,8 +97,12 @@ class Spec:
     weight: str | None = _column("How much each row counts.")
     count: str | None = _column("How many samples each row stands for, or none.")
     slices: tuple[str, ...] = _columns(
-        "Break results down by a column, by a+b, or by bands such as age:18,40,65. Repeatable.",
+        "Break results down by a column, by a+b, by bands such as age:18,40,65, or over time "
+        "as in date:month. Repeatable.",
         flags=("--slice",),
+    )
+    protected: tuple[str, ...] = _columns(
+        "Test whether this column's groups fare equally. sex=male names the reference group."
     )
     id: str | None = _column("What matches rows across files.")
     group: str | None = _column(
@@ -113,6 +121,9 @@ class Spec:
     )
 
     positive: str | None = _option("Classes", "CLASS", "The class that the model looks for.")
+    favourable: str | None = _option(
+        "Classes", "CLASS", "With --protected, the answer that a person would hope for."
+    )
     labels: tuple[str, ...] = _option(
         "Classes",
         "A,B,C",
@@ -157,11 +168,19 @@ class Spec:
     primary: tuple[str, ...] = _texts(
         "Analysis", "KEY", "The figure that verdicts rest on, such as recall. Once or twice."
     )
-    threshold: tuple[float, ...] = _option(
+    threshold: tuple[Threshold, ...] = _option(
         "Analysis",
         "SCORE",
-        "Predict from the scores at this cut. To compare, one for all or one for each model.",
-        read=read.several(read.number("a number")),
+        "Predict from the scores at this cut, or choose one: recall=0.9, specificity=0.9, "
+        "precision=0.8, f1 or cost. To compare, one for all or one for each model.",
+        read=read.several(read_threshold),
+        repeats=True,
+    )
+    tune_on: tuple[Any, ...] = _option(
+        "Analysis",
+        "FILE",
+        "Choose the threshold on these other data. To compare, one for each input.",
+        read=read.tables,
         repeats=True,
     )
     cost: dict[str, float] | None = _option(
@@ -170,8 +189,11 @@ class Spec:
     prevalence: float | None = _option(
         "Analysis", "SHARE", "The share of positives where the model will run.", read=_share
     )
-    bins: int = _option(
-        "Analysis", "N", "Calibration bins (10).", read=read.whole(2, 100), default=10
+    bins: int | None = _option(
+        "Analysis",
+        "N",
+        "Judge calibration in this many bins of equal width.",
+        read=read.whole(2, 100),
     )
     level: float = _option(
         "Analysis", "SHARE", "The level of intervals (0.95).", read=_level, default=0.95
@@ -229,6 +251,12 @@ class Spec:
         default="review",
         commands=_RECORDS,
     )
+    vocabulary: Vocabulary | None = _choice(
+        "Document",
+        get_args(Vocabulary),
+        "The field whose names and headline figures to use (ml).",
+        commands=_RECORDS,
+    )
     title: str | None = _option("Document", "TEXT", "The title.", commands=_ALL)
     notes: Path | None = _path(
         "Document", "FILE.md", "Your own notes, in Markdown.", commands=_RECORDS
@@ -281,6 +309,18 @@ class Spec:
     def group_column(self) -> str | None:
         return _unless_none(self.group)
 
+    @property
+    def known_cuts(self) -> list[float]:
+        """The thresholds that are not still to be chosen."""
+        cuts = (cut.threshold if isinstance(cut, TunedCut) else cut for cut in self.threshold)
+        return [cut for cut in cuts if not isinstance(cut, Aim)]
+
+    @property
+    def breakdowns(self) -> list[str]:
+        """What results are split by: as it was given, and without any bands or reference."""
+        given = [*self.slices, *self.protected]
+        return [*given, *(re.split("[:=]", asked)[0] for asked in given)]
+
     def columns_named(self) -> list[str]:
         single = (self.truth, self.weight, self.count, self.id, self.group_column, self.image)
         return [
@@ -288,7 +328,7 @@ class Spec:
             *self.pred,
             *self.score,
             *self.confidence,
-            *self.slices,
+            *self.breakdowns,
             *self.show,
         ]
 

@@ -4,8 +4,12 @@ from collections.abc import Collection
 
 from reportgen.errors import UsageError
 from reportgen.options.spec import Spec, flag_of
+from reportgen.record.scores import Aim
 
-_NOT_TAUGHT = ("notes", "show", "cost", "prevalence", "slices", "bins", "level", "group", "primary")
+_NOT_TAUGHT = (
+    *("notes", "show", "cost", "prevalence", "slices", "bins", "level", "group", "primary"),
+    *("protected", "vocabulary"),
+)
 _NOT_SHOWN = {
     "summary": ("notes", "show", "image"),
     "handout": _NOT_TAUGHT,
@@ -13,7 +17,7 @@ _NOT_SHOWN = {
     "answers": _NOT_TAUGHT,
 }
 _NOT_IN_MARKDOWN = (*_NOT_SHOWN["summary"], "paper", "logo", "accent")
-_CHANGE_FIGURES = ("cost", "prevalence", "slices", "bins", "level", "group")
+_CHANGE_FIGURES = ("cost", "prevalence", "slices", "bins", "level", "group", "protected")
 
 
 def check_all_used(spec: Spec, given: Collection[str]) -> None:
@@ -29,6 +33,15 @@ def check_all_used(spec: Spec, given: Collection[str]) -> None:
         )
     if "image_root" in given and not spec.image:
         raise UsageError("--image-root applies only with --image, the column of picture paths.")
+    if "favourable" in given and not spec.protected:
+        raise UsageError("--favourable applies only with --protected, the column of groups.")
+    aims = [cut.metric for cut in spec.threshold if isinstance(cut, Aim)]
+    if "tune_on" in given and not aims:
+        raise UsageError(
+            "--tune-on needs an aim to choose the threshold for, such as --threshold recall=0.9."
+        )
+    if "cost" in aims and not spec.cost:
+        raise UsageError("To choose the cheapest threshold, give the prices: --cost fp=1,fn=5.")
     if "scenario" in given and "labels" in given:
         raise UsageError(
             "A --scenario names its own classes. Give either --scenario or --labels, but not both."

@@ -7,6 +7,7 @@ import csv
 import datetime
 import io
 import math
+import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -109,6 +110,12 @@ def amounts(example: str, read: Callable[[Any], float]) -> Callable[[Any], dict[
         return by_key
 
     return read_all
+
+
+def tables(value: Any) -> tuple[Any, ...]:
+    """Paths or, from Python, data frames."""
+    items = value if isinstance(value, list | tuple) else [value]
+    return tuple(path(item) if isinstance(item, str | os.PathLike) else item for item in items)
 
 
 def names_by_id(value: Any) -> Path | dict[str, str]:

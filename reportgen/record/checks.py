@@ -10,14 +10,8 @@ import msgspec
 from reportgen.errors import quoted
 from reportgen.record.estimates import Estimate
 from reportgen.record.findings import NOTES, VALUES
-from reportgen.record.types import (
-    NO_PREDICTION,
-    Comparison,
-    Evaluation,
-    Finding,
-    Record,
-    ScoreSummary,
-)
+from reportgen.record.scores import ScoreSummary
+from reportgen.record.types import NO_PREDICTION, Comparison, Evaluation, Finding, Record
 
 # What every record holds. A metric that is added later is not listed, since older ones lack it.
 _AVERAGES = [
@@ -40,6 +34,8 @@ def check_record(record: Record) -> None:
         _check_classes(model)
         _check_metrics(model)
         _check_slices(model)
+        _check_fairness(model)
+        _check_timelines(model)
         _check_scores(model)
         _check_rows(model)
         for finding in model.findings:
@@ -131,6 +127,28 @@ def _check_slices(model: Evaluation) -> None:
     _require_all((gap.metric for gap in model.gaps), model.metrics, "the metric")
 
 
+def _check_fairness(model: Evaluation) -> None:
+    slices = {(part.column, part.value) for part in model.slices}
+    groups = {(group.column, group.value) for group in model.fairness}
+    _require_all(groups, slices, "the group")
+    _require_all(((group.column, group.reference) for group in model.fairness), groups, "the group")
+    _require_all([model.favourable] if groups else [], model.per_class, "the class")
+    for group in model.fairness:
+        _check_estimates({"impact_ratio": group.impact_ratio, "rate": group.favourable_rate}, [])
+        _require(group.favourable_rate.value is not None, "a group lacks its favourable rate")
+
+
+def _check_timelines(model: Evaluation) -> None:
+    slices = {(part.column, part.value) for part in model.slices}
+    for timeline in model.timelines:
+        positions = [period.position for period in timeline.periods]
+        _require(positions and positions == sorted(set(positions)), "its periods are out of order")
+        _require_all(
+            ((timeline.column, each.value) for each in timeline.periods), slices, "the period"
+        )
+        _require_all((trend.metric for trend in timeline.trends), model.metrics, "the metric")
+
+
 def _check_scores(model: Evaluation) -> None:
     scores, area = model.scores, model.metrics.get("roc_auc")
     _require(scores or not area, "it has a ROC AUC but no scores")
@@ -161,6 +179,21 @@ def _check_scores(model: Evaluation) -> None:
             for points in (curve.cuts, curve.fpr, curve.recall, curve.precision, curve.f1)
         }
         _require(len(lengths) == 1, f"the curve of {quoted(curve.label)} is uneven")
+    _require(
+        bool(scores.aim) == (scores.predictions in ("chosen", "tuned"))
+        and bool(scores.tuned_on) == (scores.predictions == "tuned"),
+        "it does not say how its threshold was chosen",
+    )
+    if decisions := scores.decision_curve:
+        _require(
+            len(decisions.risks) == len(decisions.model) == len(decisions.act_on_all) > 1
+            and decisions.listed
+            and all(
+                0 < row.risk < 1 for row in filter(None, [*decisions.listed, decisions.at_cost])
+            )
+            and 0 < decisions.risks[0] < decisions.risks[-1],
+            "its decision curve is incomplete",
+        )
     if scores.cuts or scores.lesson_cuts or (scores.curves and model.task == "binary"):
         _check_cuts(model, scores)
     _require(
@@ -236,6 +269,19 @@ def _check_finding(model: Evaluation, finding: Finding) -> None:
                 values["label"] in own[0].per_class and values.get("metric") == "recall"
                 if "label" in values
                 else values.get("metric", model.exact_key) in own[0].metrics
+            )
+        case "adverse-impact":
+            has_evidence = any(
+                (group.column, group.value) == (values["column"], values["value"])
+                and group.disadvantaged
+                for group in model.fairness
+            )
+        case "declining":
+            has_evidence = any(
+                (timeline.column, trend.metric) == (values["column"], values["metric"])
+                and trend.declining
+                for timeline in model.timelines
+                for trend in timeline.trends
             )
         case "few-samples":
             has_evidence = values.get("metric", model.exact_key) in model.metrics

@@ -11,3 +11,8 @@ FIRST_AXIS = "the first axis"  # the column of groups that an array of tokens or
 FAIR_RATIO = (0.8, 1.25)  # observed over expected matters outside these
 FEWEST_GROUPS_FOUND = 10  # with fewer values, a column is more likely a category than people
 CLASSES_PER_SLICE = 20  # beyond this, a slice has no results or tests for single classes
+FOUR_FIFTHS = 0.8  # an impact ratio matters under this
+USUAL_BINS = 10
+# The stability indexes from which it is customary to call a shift moderate, and large.
+MODERATE_SHIFT, LARGE_SHIFT = 0.1, 0.25
+FEWEST_PERIODS = 3  # for a trend

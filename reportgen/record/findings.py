@@ -67,6 +67,18 @@ class _SliceGap(_InASlice):
     other_error: NotRequired[Share]  # the rest's rate of the error that it makes clearly less often
 
 
+class _AdverseImpact(TypedDict):
+    column: str
+    value: str  # the group with the lowest ratio
+    others: list[str]
+
+
+class _Declining(TypedDict):
+    column: str
+    metric: Code
+    p: Share
+
+
 class _MissingPredictions(TypedDict):
     missing: Amount
     share: Share
@@ -107,9 +119,11 @@ NOTES: dict[str, type] = {
 }
 VALUES: dict[str, type] = {
     "accuracy-misleads": _Nothing,
+    "adverse-impact": _AdverseImpact,
     "better-threshold": _BetterThreshold,
     "case-mix": _CaseMix,
     "confused-pair": _ConfusedPair,
+    "declining": _Declining,
     "few-samples": _FewSamples,
     "miscalibrated": _Nothing,
     "missing-predictions": _MissingPredictions,

@@ -42,6 +42,11 @@ def _of_model(record: Evaluation) -> Iterator[tuple[str, float]]:
             for key, estimate in record.per_class[label].metrics.items():
                 if estimate.value is not None:
                     yield f"class/{name}/{key}", estimate.value
+    columns = _safe(group.column for group in record.fairness)
+    values = _safe(group.value for group in record.fairness)
+    for group in record.fairness:
+        prefix = f"fairness/{columns[group.column]}/{values[group.value]}/"
+        yield from _estimates(prefix, {"impact_ratio": group.impact_ratio})
 
 
 def _estimates(prefix: str, estimates: Mapping[str, Estimate]) -> Iterator[tuple[str, float]]:
@@ -58,7 +63,9 @@ def _safe(names: Iterable[str]) -> dict[str, str]:
     def key(name: str) -> str:
         bare = re.sub(r"[^A-Za-z0-9_-]+", "_", name)[:60]
         return (
-            name if bare == name else f"{bare.strip('_')}_{sha256(name.encode()).hexdigest()[:6]}"
+            name
+            if name and bare == name
+            else f"{bare.strip('_')}_{sha256(name.encode()).hexdigest()[:6]}"
         )
 
     return {name: key(name) for name in names}

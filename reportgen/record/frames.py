@@ -33,6 +33,15 @@ def slices(record: Evaluation) -> pd.DataFrame:
     )
 
 
+def fairness(record: Evaluation) -> pd.DataFrame:
+    return pd.DataFrame(_flat_row(msgspec.structs.asdict(group)) for group in record.fairness)
+
+
+def tenths(record: Evaluation) -> pd.DataFrame:
+    bands = record.scores.tenths if record.scores else []
+    return pd.DataFrame(_flat_row(msgspec.structs.asdict(band)) for band in bands)
+
+
 def differences(record: Comparison) -> pd.DataFrame:
     rows = map(msgspec.structs.astuple, record.differences)
     return pd.DataFrame(rows, columns=list(Difference.__struct_fields__)).drop(columns="shared")

@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Final, Literal
 from msgspec import Meta, Struct, json
 
 from reportgen.record.estimates import Amount, ClassResult, Code, Estimate
+from reportgen.record.scores import ScoreSummary
 
 FORMAT: Final = 2
 
@@ -17,14 +18,13 @@ Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
 Matrix = dict[str, dict[str, Amount]]
 TaskKind = Literal["binary", "multiclass", "multilabel"]
 Pairing = Literal["columns", "id", "position", "position-and-id"]
-PredictionRule = Literal["column", "given", "default", "youden", "top"]
-Scale = Literal["logits", "shares"]  # what scores were, before they were made probabilities
-ScoreKind = Literal["class", "confidence", "per-class"]
 Severity = Literal["problem", "check", "note"]
 Verdict = Literal["better", "worse", "unclear"]
 PairVerdict = Literal["better", "worse", "trade-off", "unclear"]
 Grounds = Literal["primary", "errors", "cost", "nothing"]
 Part = Literal["samples", "examples", "notes", "slices", "requirements", "models", "input"]
+Vocabulary = Literal["ml", "clinical", "credit"]
+TimeUnit = Literal["day", "week", "month", "quarter", "year"]
 Primary = Annotated[list[Code], Meta(min_length=1, max_length=2)]  # what verdicts rest on
 NO_PREDICTION = ""
 ATTACHMENT = "record.json"  # the name of the record inside a PDF
@@ -48,88 +48,6 @@ class Baseline(Struct, frozen=True):
     ]
 
 
-class Curve(Struct, frozen=True):
-    """One class's rates at falling cuts, thinned for drawing."""
-
-    label: str
-    cuts: list[float]
-    fpr: list[float]
-    recall: list[float]
-    precision: list[float]
-    f1: list[float]
-    positive_share: float
-
-
-class Histogram(Struct, frozen=True):
-    """The share of each of two groups in each score bin."""
-
-    edges: list[float]
-    positive: list[float]
-    negative: list[float]
-
-
-class Cut(Struct, frozen=True, omit_defaults=True):
-    """What a threshold gives. With no threshold it is the file's predictions, or 'never'."""
-
-    purpose: Code
-    threshold: float | None
-    tp: Amount
-    fp: Amount
-    fn: Amount
-    tn: Amount
-    precision: float | None
-    recall: float | None
-    f1: float | None
-    fpr: float | None
-    cost: float | None = None
-
-
-class CalibrationBin(Struct, frozen=True):
-    low: float
-    high: float
-    n: int
-    mean_score: float
-    observed: Estimate
-
-
-class Calibration(Struct, frozen=True):
-    """Stated probabilities against outcomes, and the ECE that chance alone would give."""
-
-    bin_count: int
-    bins: list[CalibrationBin]
-    mean_score: float
-    observed: float
-    ece_by_chance: float
-    ece_ceiling: float
-    overconfidence: float
-
-
-class Handover(Struct, frozen=True):
-    """Accuracy when only the samples at or above a confidence are answered."""
-
-    confidence: float
-    answered: float
-    accuracy: Estimate
-
-
-class ScoreSummary(Struct, frozen=True, omit_defaults=True):
-    kind: ScoreKind
-    reading: Code
-    probabilities: bool
-    n: int
-    owner: str | None = None
-    threshold: float | None = None
-    predictions: PredictionRule = "column"
-    curves: list[Curve] = []
-    histogram: Histogram | None = None
-    cuts: list[Cut] = []
-    lesson_cuts: list[Cut] = []
-    calibration: Calibration | None = None
-    handover: list[Handover] = []
-    auc_error_bound: float | None = None
-    scale: Scale | None = None
-
-
 class Cost(Struct, frozen=True):
     """The price of each kind of error, and what the model's errors come to."""
 
@@ -151,7 +69,7 @@ class Population(Struct, frozen=True):
     npv: Estimate
 
 
-class Slice(Struct, frozen=True):
+class Slice(Struct, frozen=True, omit_defaults=True):
     """The samples that share a value of a column. A blank is the value ''."""
 
     column: str
@@ -161,6 +79,59 @@ class Slice(Struct, frozen=True):
     matrix: Matrix
     metrics: dict[Code, Estimate]
     per_class: dict[str, ClassResult]
+    only_for_fairness: bool = False  # its column was given as protected, and not as a slice
+
+
+class GroupOutcome(Struct, frozen=True):
+    """How one protected group fares. Its other figures are those of the slice of that name.
+
+    `wrongly_denied` is a share of the samples that truly have the favourable class, and
+    `wrongly_favoured` of the others. `disadvantaged` says that its ratio is clearly too low.
+    """
+
+    column: str
+    value: str
+    reference: str
+    reference_was_given: bool
+    favourable_rate: Estimate
+    impact_ratio: Estimate
+    wrongly_denied: Estimate
+    wrongly_favoured: Estimate
+    disadvantaged: bool
+
+
+class Stability(Struct, frozen=True):
+    """The population stability index against the first period, and what luck seldom passes."""
+
+    index: float
+    by_chance: float
+
+
+class Period(Struct, frozen=True):
+    """A slice in time. `position` counts units from the first period."""
+
+    value: str
+    position: int
+    stability: Stability | None
+
+
+class Trend(Struct, frozen=True):
+    """A straight line through a figure: its two ends, and the p-value of its slope."""
+
+    metric: Code
+    start: float
+    end: float
+    p: float
+    declining: bool
+
+
+class Timeline(Struct, frozen=True):
+    """The periods of one date column, in order."""
+
+    column: str
+    unit: TimeUnit
+    periods: list[Period]
+    trends: list[Trend]
 
 
 class Gap(Struct, frozen=True):
@@ -183,6 +154,7 @@ class Gate(Struct, frozen=True, omit_defaults=True):
     """A requirement's verdict, with the figure that decided it: of several, the worst.
 
     `in_doubt` counts the figures that meet the bar by their value, but not by their whole interval.
+    If only its interval fails, `more_samples` in `more_groups` would about settle it.
     """
 
     requirement: str
@@ -199,6 +171,8 @@ class Gate(Struct, frozen=True, omit_defaults=True):
     classes_failed: int = 0
     estimate: Estimate | None = None
     in_doubt: int = 0
+    more_samples: int | None = None
+    more_groups: int | None = None
 
 
 class Sample(Struct, frozen=True, omit_defaults=True):
@@ -272,6 +246,7 @@ class Document(Struct, frozen=True, omit_defaults=True):
     logo: Picture | None = None
     accent: Colour | None = None
     left_out: list[Part] = []
+    vocabulary: Vocabulary = "ml"
 
 
 class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="model"):
@@ -303,6 +278,9 @@ class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=
     population: Population | None = None
     groups: Groups | None = None
     gaps: list[Gap] = []
+    favourable: str | None = None
+    fairness: list[GroupOutcome] = []
+    timelines: list[Timeline] = []
     examples: list[Sample] = []
     samples: list[Sample] = []
 

@@ -15,12 +15,14 @@ _OWN_WORDS = frozenset(
         *("kind", "task", "method", "reason", "standing", "code", "severity", "metric", "purpose"),
         *("primary", "reading", "predictions", "scale", "verdict", "rests_on", "pairing", "why"),
         *("positive_reason", "ordinal", "version", "date", "paper", "accent", "left_out", "sha256"),
+        *("vocabulary", "unit"),
     ]
 )
 _KEYED_BY_USERS = ("models", "meta")
 _KEPT_WHOLE = ("matrix", "per_class", "metrics", "examples", "logo")
 _PART_OF: dict[str, Part] = {
     **dict.fromkeys(["slices", "gaps", "findings", "worse_slices", "slice"], "slices"),
+    **dict.fromkeys(["fairness", "timelines"], "slices"),
     **dict.fromkeys(["model", "baseline"], "models"),
     "requirement": "requirements",
 }

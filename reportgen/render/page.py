@@ -12,7 +12,7 @@ from msgspec import Struct
 from reportgen.errors import Advice, ReportgenError, printable
 from reportgen.metrics.catalogue import METRICS
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Difference, Evaluation, Finding, Gate
+from reportgen.record.types import Difference, Evaluation, Finding, Gate, Vocabulary
 from reportgen.render import numbers
 from reportgen.render.names import shortened
 from reportgen.render.prose import capital
@@ -36,6 +36,7 @@ class Pass(Struct):
     pdf: bool = False
     drawn: "dict[str, Drawn]" = {}
     scale: float = 1.0
+    vocabulary: Vocabulary = "ml"
     decimals: bool = False
     popovers: bool = False
     terms: dict[str, None] = {}
@@ -50,7 +51,7 @@ class Page:
     def __init__(self, run: Pass, model: Evaluation, prefix: str = "") -> None:
         self.run, self.model, self.prefix = run, model, prefix
         self.view = run.subject.view_of(model)
-        self._views = SectionViews(self.view, run.pdf)
+        self._views = SectionViews(self.view, run.pdf, run.vocabulary)
         self._bare_names: dict[str, Markup] = {}
         self.context: dict[str, Any] = {
             **run.subject.context,
@@ -59,6 +60,7 @@ class Page:
             "view": self.view,
             "views": self._views,
             "pdf": run.pdf,
+            "vocabulary": run.vocabulary,
             "term": self.term,
             "Term": self.capital_term,
             "value": self.value,
@@ -219,6 +221,14 @@ class Page:
                 break
         high = "1" if high.startswith(numbers.OVER) else high
         return f"{low.rstrip('%')} {self.context['range_word']} {high.rstrip('%')}"
+
+    def score_range(self, low: float, high: float) -> str:
+        """With enough digits to tell the ends apart, and one score alone if they are equal."""
+        for digits in range(4, 11):
+            ends = [numbers.score(float(f"{end:.{digits}g}")) for end in (low, high)]
+            if ends[0] != ends[1]:
+                break
+        return f" {self.context['range_word']} ".join(dict.fromkeys(ends))
 
     def beside_bar(self, gate: Gate, number: float) -> str:
         """With enough digits to show which side of the gate's bar it is on."""

@@ -113,6 +113,8 @@ class Renderer:
         names: dict[str, str] | None = None,
     ) -> str:
         run = Pass(environment(self._folder), self._subject, pdf, self._drawn[template], scale)
+        if Path(template).stem not in _LESSONS and not (values or {}).get("is_lesson"):
+            run.vocabulary = self._record.document.vocabulary
         run.names = run.names if names is None else names
         with template_errors(self._folder):
             return f"{Page(run, self._subject.models[-1]).render(template, **values or {})}\n"

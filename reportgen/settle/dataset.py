@@ -31,6 +31,8 @@ class Dataset(Struct, frozen=True):
     binned: bool
     groups: Groups | None
     subsets: tuple[Subset, ...] = ()
+    favourable: int | None = None
+    references: dict[str, str | None] = {}  # for each protected column, any group that was named
 
     def require_positive(self, option: str) -> None:
         """Refuse an option that would mean something else were the other class positive."""

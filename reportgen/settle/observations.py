@@ -77,6 +77,7 @@ class Observations(Struct, frozen=True):
             amounts=rows.stated_amounts,
             probabilities=reading.probabilities,
             offset=reading.offset,
+            is_scorecard=reading.is_scorecard,
             confidence=rows.numbers.get(Role("confidence", models[0])),
             grouping=self.grouping and self.grouping.take(rows.numbers[CELL]),
         )

@@ -14,6 +14,7 @@ from reportgen.tally import limits
 from reportgen.tally.columns import Coded
 from reportgen.tally.description import Description
 from reportgen.tally.roles import Use
+from reportgen.text.periods import IMPOSSIBLE, OR
 from reportgen.text.spelling import blanks_among_numbers, natural_key, same_key, tidy
 
 
@@ -42,10 +43,32 @@ def _values(column: Coded, use: Use) -> tuple[Array, list[str]]:
         between = [f"{low} to <{high}" for low, high in pairwise(ends)]
         names = [f"<{ends[0]}", *between, f"≥{ends[-1]}", ""]
         return np.array([int(band or len(names) - 1) for band in spellings])[column.codes], names
-    keys = [same_key(tidy(spelling)) for spelling in spellings]
-    blanks = blanks_among_numbers(keys)
-    keys = ["" if key in blanks else key for key in keys]
-    place = {same_key(tidy(name)): at for at, name in enumerate(use.names)}
+
+    if use.period:
+        keys = _periods(spellings, use)
+    else:
+        keys = [same_key(tidy(spelling)) for spelling in spellings]
+        blanks = blanks_among_numbers(keys)
+        keys = ["" if key in blanks else key for key in keys]
+    place = {same_key(tidy(name)): at for at, name in enumerate(use.names) if not use.period}
     names = [*sorted(set(keys) - {""}, key=lambda key: (place.get(key, 0), natural_key(key))), ""]
     number = {name: at for at, name in enumerate(names)}
     return np.array([number[key] for key in keys])[column.codes], names
+
+
+def _periods(spellings: list[str], use: Use) -> list[str]:
+    """Dates such as 03/06/2025 are read in whichever order the whole column allows."""
+    readings = [[spelling.split(OR)[side] for spelling in spellings] for side in (0, -1)]
+    possible = [names for names in readings if IMPOSSIBLE not in names]
+    if not possible or possible[0] != possible[-1]:
+        doubt = (
+            "could have the day or the month first"
+            if possible
+            else "have the day first in some rows, and the month first in others"
+        )
+        raise ReportgenError(
+            f"The dates in {quoted(use.columns[0])} {doubt}. Write them like 2025-06-30."
+        )
+    if len(set(possible[0])) > limits.SLICE_VALUES:
+        raise limits.too_many_periods(use)
+    return possible[0]

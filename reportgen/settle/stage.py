@@ -4,8 +4,10 @@ from msgspec.structs import replace
 
 from reportgen.errors import ReportgenError
 from reportgen.options.spec import Spec, for_model
+from reportgen.options.thresholds import Threshold
 from reportgen.settle.classes import settle_classes
 from reportgen.settle.dataset import Dataset
+from reportgen.settle.protected import with_protected_groups
 from reportgen.settle.scores.meaning import unseen_winners, with_reading
 from reportgen.settle.scores.predictions import as_hard_labels, with_predictions
 from reportgen.settle.slices import subsets
@@ -22,13 +24,14 @@ def settle(counts: Counts, description: Description, spec: Spec) -> Dataset:
     _check_score_options(dataset, spec)
     for model, threshold in enumerate(_thresholds(dataset, spec)):
         if threshold is not None:
-            dataset = with_predictions(dataset, model, threshold)
+            dataset = with_predictions(dataset, model, threshold, spec.cost)
         elif dataset.whole.predictions(model) is None:
-            dataset = as_hard_labels(with_predictions(dataset, model, None), model)
-    return replace(dataset, subsets=tuple(subsets(dataset.whole, description)))
+            dataset = as_hard_labels(with_predictions(dataset, model, None, None), model)
+    dataset = replace(dataset, subsets=tuple(subsets(dataset.whole, description)))
+    return with_protected_groups(dataset, spec)
 
 
-def _thresholds(dataset: Dataset, spec: Spec) -> list[float | None]:
+def _thresholds(dataset: Dataset, spec: Spec) -> list[Threshold | None]:
     """Each model's. Beside models with scores, one that has none keeps its own answers."""
     models, scored = dataset.description.models, sorted(dataset.whole.readings)
     if scored and len(spec.threshold) in (1, len(scored)):

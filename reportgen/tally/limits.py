@@ -7,10 +7,11 @@ from reportgen.errors import Advice, ReportgenError, quoted
 from reportgen.tally.columns import SET_SEPARATOR
 from reportgen.tally.counts import Counts, sum_by_text
 from reportgen.tally.description import Description
-from reportgen.tally.roles import COUNT, ROWS
+from reportgen.tally.roles import COUNT, ROWS, Use
 
 CLASSES = 50_000
 SLICE_VALUES = 1_000
+_READINGS_OF_A_PERIOD = 12
 LABEL_CHARACTERS = 1_000
 LINE_BYTES = 16 * 2**20
 # For what cannot be read piece by piece. Each keeps the peak of memory under about 1.5 GB.
@@ -39,14 +40,25 @@ def check_found_count(description: Description, counts: Counts) -> None:
         )
 
 
+def too_many_periods(use: Use) -> ReportgenError:
+    return ReportgenError(
+        f"The dates in {quoted(use.columns[0])} fall in more than the limit of {SLICE_VALUES:,} "
+        f"{use.period}s. Give --slice a longer period, such as a month or a year."
+    )
+
+
 def check_distinct_values(description: Description, counts: Counts) -> None:
     for role, text in counts.cells.texts_of("truth", "pred", "slice").items():
         use, spellings = description.uses.get(role), text.spellings
         if use and use.holds_sets:
             spellings = pc.unique(pc.list_flatten(pc.split_pattern(spellings, SET_SEPARATOR)))
         limit = SLICE_VALUES if role.kind == "slice" else CLASSES
+        if use and use.period:  # each is still spelled in two ways, and settling counts them
+            limit *= _READINGS_OF_A_PERIOD
         if len(spellings) <= limit:
             continue
+        if use and use.period:
+            raise too_many_periods(use)
         column = use.columns[0] if use else role.kind
         problem = (
             f"{description.input_name(role)}: the column {quoted(column)} has more than the "

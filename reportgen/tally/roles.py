@@ -4,6 +4,8 @@ from typing import Literal, NamedTuple, get_args
 
 from msgspec import Struct
 
+from reportgen.record.types import TimeUnit
+
 ReadKind = Literal[
     "truth", "pred", "score", "slice", "id", "key", "group", "show", "image", "weight", "count"
 ]
@@ -14,7 +16,7 @@ SetForm = Literal["separated", "list", "vector", "flags"]
 ScoreForm = Literal[
     "score", "confidence", "class-scores", "bare-class-scores", "score-list", "labelled-scores"
 ]
-Form = Literal["text", "bands", "amount", "hashed"] | SetForm | ScoreForm
+Form = Literal["text", "bands", "periods", "amount", "hashed"] | SetForm | ScoreForm
 
 
 class Role(NamedTuple):
@@ -40,6 +42,7 @@ class Use(Struct, frozen=True):
     names: tuple[str, ...] = ()
     named: bool = False  # by the user, rather than found
     edges: tuple[float, ...] = ()
+    period: TimeUnit | None = None
 
     @property
     def has_scores_in_each_cell(self) -> bool:

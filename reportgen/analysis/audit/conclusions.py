@@ -3,6 +3,7 @@
 from reportgen.analysis.audit.agreement import is_same, require, require_same
 from reportgen.errors import quoted
 from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.metric import BetweenGroups
 from reportgen.options.requirements import Requirement, requirement_of
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Comparison, Difference, Evaluation, Gate, Matchup, Record, Slice
@@ -53,6 +54,13 @@ def _figures(record: Record, gate: Gate, requirement: Requirement) -> list[Estim
             if (row.model, row.metric) == (gate.model, gate.metric)
         ]
     model = record.models[gate.model or ""] if isinstance(record, Comparison) else record
+    if isinstance(requirement.metric.formula, BetweenGroups):
+        column = gate.slice[0] if gate.slice else None
+        return [
+            group.impact_ratio
+            for group in model.fairness
+            if group.column == column and group.value not in ("", group.reference)
+        ]
     parts: list[Evaluation | Slice] = [model]
     if gate.slice:
         in_all = plain(requirement.every or "") == "slice"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 import numpy as np
+from msgspec.structs import astuple
 
 from reportgen.analysis.audit.agreement import is_same, require, require_same
 from reportgen.arrays import Array
@@ -12,7 +13,7 @@ from reportgen.errors import quoted
 from reportgen.metrics.catalogue import METRICS, with_formula
 from reportgen.metrics.cells import Cells
 from reportgen.metrics.margins import Margins, Outcomes
-from reportgen.metrics.metric import OfCounts, RatioOfRates
+from reportgen.metrics.metric import OfCounts, RatioOfRates, Rescaled
 from reportgen.metrics.task import Task
 from reportgen.record.estimates import COUNTS, ClassResult, Estimate
 from reportgen.record.types import NO_PREDICTION, Evaluation, Matrix, Slice
@@ -24,6 +25,7 @@ def audit_figures(model: Evaluation) -> None:
         _audit_part(model, part)
     _audit_sizes(model)
     _audit_cuts(model)
+    _audit_fairness(model)
 
 
 def _parts(model: Evaluation) -> list[Evaluation | Slice]:
@@ -73,6 +75,34 @@ def _audit_ratios(metrics: Mapping[str, Estimate], where: str) -> None:
             what = f"{metric.key}{where}"
             require_same(stated.part, metrics[metric.formula.top.key].value, what)
             require_same(stated.whole, metrics[metric.formula.bottom.key].value, what)
+    for rescaled in with_formula(Rescaled):
+        if (stated := metrics.get(rescaled.key)) and stated.value is not None:
+            area, factor, shift = astuple(rescaled.formula)
+            require_same(
+                (stated.value - shift) / factor, metrics[area].value, f"{rescaled.key}{where}"
+            )
+
+
+def _audit_fairness(model: Evaluation) -> None:
+    rates = {(group.column, group.value): group.favourable_rate.value for group in model.fairness}
+    matrices = {(part.column, part.value): part.matrix for part in model.slices}
+    for group in model.fairness:
+        what, ratio = f"the impact ratio of {quoted(group.value)}", group.impact_ratio
+        for estimate in (
+            group.favourable_rate,
+            ratio,
+            group.wrongly_denied,
+            group.wrongly_favoured,
+        ):
+            _audit_estimate(estimate, what)
+        if cells := _cells(matrices[group.column, group.value]):
+            favoured = sum(
+                amount for (_, pred), amount in cells.items() if pred == model.favourable
+            )
+            require_same(group.favourable_rate.value, favoured / sum(cells.values()), what)
+        if ratio.value is not None:
+            require_same(ratio.part, group.favourable_rate.value, what)
+            require_same(ratio.whole, rates[group.column, group.reference], what)
 
 
 def _audit_classes(results: Mapping[str, ClassResult], outcomes: Outcomes, where: str) -> None:
@@ -135,6 +165,8 @@ def _audit_cuts(model: Evaluation) -> None:
         for key in ("precision", "recall", "f1"):
             value = _defined(METRICS[key].formula.value(outcomes))
             require_same(getattr(cut, key), value, f"the {key} of a cut")
+            if key in cut.metrics:
+                require_same(cut.metrics[key].value, value, f"the {key} of a cut")
         if cost and cut.cost is not None:
             require_same(cut.cost, cut.fp * cost.fp + cut.fn * cost.fn, "the cost of a cut")
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from reportgen.analysis.measurement import Measurement, SliceMeasurement
-from reportgen.record.types import Baseline, Cost, Rows, ScoreSummary
+from reportgen.record.scores import ScoreSummary
+from reportgen.record.types import Baseline, Cost, GroupOutcome, Rows, Timeline, Vocabulary
 
 FEW_SAMPLES = 10
 NAMED = 5  # the most classes that a finding lists
@@ -18,3 +19,7 @@ class Evidence(Struct, frozen=True):
     scores: ScoreSummary | None
     cost: Cost | None
     rows: Rows
+    favourable: int | None
+    fairness: Sequence[GroupOutcome]
+    timelines: Sequence[Timeline]
+    vocabulary: Vocabulary

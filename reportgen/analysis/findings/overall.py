@@ -16,7 +16,8 @@ _MANY_MISSING, _TOO_MANY_MISSING = 0.01, 0.05
 
 def not_above_baseline(evidence: Evidence) -> Iterator[Finding]:
     if evidence.baseline.standing == "accuracy-misleads":
-        yield Finding("accuracy-misleads", "check", {})
+        if evidence.vocabulary == "ml":  # the other fields' pages do not lead with accuracy
+            yield Finding("accuracy-misleads", "check", {})
     elif evidence.baseline.standing not in ("above", "ranks"):
         yield Finding("not-above-baseline", "problem", {})
 

@@ -10,6 +10,8 @@ RULES = (
     overall.not_above_baseline,
     classes.swapped_classes,
     scores.reversed_scores,
+    slices.adverse_impact,
+    slices.declining,
     slices.slice_findings,
     overall.missing_predictions,
     classes.absent_classes,

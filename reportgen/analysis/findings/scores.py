@@ -8,7 +8,8 @@ from reportgen.analysis.measurement import Measurement
 from reportgen.metrics.overall import ACCURACY
 from reportgen.record.conventions import FAIR_RATIO, FEW_TO_CALIBRATE
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Cost, Cut, Finding
+from reportgen.record.scores import Cut
+from reportgen.record.types import Cost, Finding
 
 _MISCALIBRATION = 0.02
 _F1_GAIN, _COST_SAVING, _SAVING_WORTH_A_LOOK = 0.05, 0.10, 0.25
@@ -28,7 +29,9 @@ def better_threshold(evidence: Evidence) -> Iterator[Finding]:
     cuts = {cut.purpose: cut for cut in scores.cuts}
     if evidence.cost:
         yield from _cheaper_cut(cuts["cheapest"], cuts["current"], evidence.cost, whole)
-    elif not whole.cut_is_assumed and _has_better_f1(cuts["best-f1"], cuts["current"], whole):
+    elif not (whole.cut_is_assumed or scores.aim) and _has_better_f1(
+        cuts["best-f1"], cuts["current"], whole
+    ):
         yield Finding("better-threshold", "check", {"purpose": "best-f1"})
 
 
@@ -55,7 +58,7 @@ def _has_better_f1(best: Cut, now: Cut, whole: Measurement) -> bool:
 
 
 def threshold_picked(evidence: Evidence) -> Iterator[Finding]:
-    if evidence.scores and evidence.scores.predictions == "youden":
+    if evidence.scores and evidence.scores.predictions in ("youden", "chosen"):
         yield Finding("threshold-picked", "check", {})
 
 

@@ -16,6 +16,25 @@ from reportgen.metrics.overall import ACCURACY
 from reportgen.record.types import Finding
 
 
+def adverse_impact(evidence: Evidence) -> Iterator[Finding]:
+    for column, groups in groupby(evidence.fairness, lambda group: group.column):
+        behind = [group for group in groups if group.disadvantaged]
+        if behind:
+            lowest, *others = sorted(behind, key=lambda group: group.impact_ratio.value or 0)
+            values = {"column": column, "value": lowest.value}
+            yield Finding(
+                "adverse-impact", "problem", values | {"others": [each.value for each in others]}
+            )
+
+
+def declining(evidence: Evidence) -> Iterator[Finding]:
+    """Of two figures that decline, it names the ranking, which no threshold affects."""
+    for timeline in evidence.timelines:
+        for trend in [trend for trend in timeline.trends if trend.declining][-1:]:
+            values = {"column": timeline.column, "metric": trend.metric, "p": trend.p}
+            yield Finding("declining", "problem", values)
+
+
 def slice_findings(evidence: Evidence) -> Iterator[Finding]:
     whole, slices = evidence.whole, evidence.slices
     if not slices:
@@ -28,10 +47,20 @@ def slice_findings(evidence: Evidence) -> Iterator[Finding]:
     worse = _clear(whole.design, looks)
 
     by_finding: dict[tuple[str, bool], list[Look]] = {}
+    # A decline says the same of the later periods, and more.
+    in_decline = {
+        (timeline.column, period.value)
+        for timeline in evidence.timelines
+        if any(trend.declining for trend in timeline.trends)
+        for period in timeline.periods[len(timeline.periods) // 2 :]
+    }
     for look in worse:
         about_risk = look.values["metric"] == "observed_expected"
+        if (look.part.column, look.part.value) in in_decline and not about_risk:
+            continue
         by_finding.setdefault((look.part.column, about_risk), []).append(look)
-    for own in by_finding.values():
+    for gaps_found in by_finding.values():
+        own = _against_their_groups(evidence, gaps_found)
         widest, names = max(own, key=lambda look: look.gap), [look.part.value for look in own]
         values = {
             **_place(widest),
@@ -42,6 +71,25 @@ def slice_findings(evidence: Evidence) -> Iterator[Finding]:
         yield Finding("slice-gap", "problem", values)
     if not whole.cut_is_assumed:
         yield from _case_mix(design, whole, slices, {look.part.column for look in worse})
+
+
+def _against_their_groups(evidence: Evidence, looks: list[Look]) -> list[Look]:
+    """Among protected groups, one whose errors give it the favourable answer does not do worse.
+
+    Its gap is told only if there is no other, and then as the kind of error that it is.
+    """
+    if not any(group.column == looks[0].part.column for group in evidence.fairness):
+        return looks
+    in_its_favour = "fpr" if evidence.favourable == evidence.whole.task.positive else "fnr"
+    favouring = [look for look in looks if look.values["metric"] == in_its_favour]
+    favoured = {look.part.value for look in favouring}
+    against = [
+        look
+        for look in looks
+        if look.values["metric"] != in_its_favour
+        and not ("own_mix" in look.values and look.part.value in favoured)
+    ]
+    return against or favouring
 
 
 def _case_mix(

@@ -3,12 +3,13 @@
 import numpy as np
 
 from reportgen.inference.score_estimates import ScoreEstimates
-from reportgen.record.types import Calibration, CalibrationBin, Handover
+from reportgen.inference.sweep import Sweep
+from reportgen.record.scores import Calibration, CalibrationBin, Handover
 
 _HANDOVER_STEPS = 20
 
 
-def describe_calibration(estimates: ScoreEstimates) -> Calibration | None:
+def describe_calibration(estimates: ScoreEstimates, bins_were_given: bool) -> Calibration | None:
     design, bins = estimates.design, estimates.bins
     if bins is None:
         return None
@@ -26,6 +27,7 @@ def describe_calibration(estimates: ScoreEstimates) -> Calibration | None:
         ece_by_chance=by_chance,
         ece_ceiling=ceiling,
         overconfidence=float(bins.shares @ (bins.gaps * np.sign(bins.stated - 0.5))),
+        bins_were_given=bins_were_given,
     )
 
 
@@ -42,7 +44,7 @@ def handover(estimates: ScoreEstimates) -> list[Handover]:
     share = (right.at_least(every) + wrong.at_least(every)) / total
     wanted = np.arange(1, _HANDOVER_STEPS + 1) / _HANDOVER_STEPS
     cuts = np.unique(every[np.maximum(np.searchsorted(-share, -wanted + 1e-12, "right") - 1, 0)])
-    answered = estimates.right_at_or_above(cuts)
+    answered = Sweep(estimates.scores, cuts, by_confidence=True).hits_reaching()
     accuracies = estimates.design.estimates(answered)
     return [
         Handover(float(cut), float(weight) / total, accuracy)

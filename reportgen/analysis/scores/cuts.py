@@ -1,38 +1,57 @@
 """Useful places to cut a two-class score."""
 
-from collections.abc import Mapping
-
 import numpy as np
+from msgspec.structs import replace
 
-from reportgen.metrics.cuts import highest_best, roundest, youden
+from reportgen.analysis.measurement import Measurement
+from reportgen.inference.label_estimates import LabelEstimates
+from reportgen.inference.sweep import Sweep
+from reportgen.metrics.cuts import CutFinder, Prices, roundest
 from reportgen.metrics.margins import Outcomes
-from reportgen.metrics.per_class import F1, FPR, PRECISION, RECALL
+from reportgen.metrics.model_scores import ModelScores
+from reportgen.metrics.per_class import F1, FPR, PRECISION, RECALL, SPECIFICITY
 from reportgen.metrics.ranking import Ranking
 from reportgen.record.conventions import CUT_TARGETS
 from reportgen.record.estimates import amount
-from reportgen.record.types import Cut
+from reportgen.record.scores import Aim, Cut
 
-Prices = Mapping[str, float] | None
+_WITH_INTERVALS = (RECALL, SPECIFICITY, PRECISION)
+_AIMS = {
+    "best-f1": Aim("f1"),
+    "best-youden": Aim("youden"),
+    **{
+        f"{aim.metric}-{target}": replace(aim, target=target / 100)
+        for aim in (Aim("recall"), Aim("specificity"), Aim("precision"))
+        for target in CUT_TARGETS
+    },
+}
 
 
-def useful_cuts(ranking: Ranking, offset: float, prices: Prices) -> list[Cut]:
-    cuts, sweep = ranking.corners()
-    chosen = {
-        "best-f1": highest_best(cuts, F1.formula.value(sweep)),
-        "best-youden": highest_best(cuts, youden(ranking, sweep)),
-    }
-    for target in CUT_TARGETS:
-        reaches = RECALL.formula.value(sweep) >= target / 100 - 1e-12
-        chosen[f"recall-{target}"] = cuts[reaches][-1]
-    precision = PRECISION.formula.value(sweep)
-    for target in CUT_TARGETS:
-        if (reaches := precision >= target / 100 - 1e-12).any():
-            chosen[f"precision-{target}"] = cuts[np.argmax(reaches)]
-    if prices:
-        total = sweep.fp * prices["fp"] + sweep.fn * prices["fn"]
-        never = ranking.positives.total * prices["fn"] < total.min()
-        chosen["cheapest"] = np.inf if never else highest_best(cuts, -total)
-    return [_cut_at(ranking, purpose, cut, offset, prices) for purpose, cut in chosen.items()]
+def current_cut(whole: Measurement, threshold: float | None, prices: Prices) -> Cut:
+    margins, at = whole.margins, whole.task.positive
+    outcomes = Outcomes(margins.tp[at], margins.fp[at], margins.fn[at], margins.tn[at])
+    outcomes.negatives = margins.negatives[at]  # which include those with no valid prediction
+    metrics = {metric.key: whole.metrics[metric.key] for metric in _WITH_INTERVALS}
+    return replace(_described("current", threshold, outcomes, prices), metrics=metrics)
+
+
+def useful_cuts(whole: Measurement, scores: ModelScores, prices: Prices) -> list[Cut]:
+    ranking, aims = scores.ranking(0), _AIMS | ({"cheapest": Aim("cost")} if prices else {})
+    finder = CutFinder(ranking, prices)
+    chosen = {name: cut for name, aim in aims.items() if (cut := finder.cut_for(aim)) is not None}
+    distinct = sorted(set(chosen.values()))
+    sweep, described = Sweep(scores, np.array(distinct)), {}
+    for at, cut in enumerate(distinct):
+        estimates = LabelEstimates(whole.design, sweep.sample_at(at))
+        threshold = None if np.isinf(cut) else roundest(scores, cut)
+        described[cut] = replace(
+            _described("", threshold, ranking.outcomes(np.array(cut)), prices),
+            metrics={
+                metric.key: estimates.of_class(metric, whole.task.pair[0])
+                for metric in _WITH_INTERVALS
+            },
+        )
+    return [replace(described[cut], purpose=purpose) for purpose, cut in chosen.items()]
 
 
 def lesson_cuts(ranking: Ranking, offset: float, probabilities: bool) -> list[Cut]:
@@ -47,12 +66,10 @@ def lesson_cuts(ranking: Ranking, offset: float, probabilities: bool) -> list[Cu
     for shown in (*usual, *rounded, np.unique(spread)):
         if len(set(ranking.outcomes(shown - offset).predicted)) == 3:
             break
-    return [
-        describe_cut("lesson", float(cut), ranking.outcomes(cut - offset), None) for cut in shown
-    ]
+    return [_described("lesson", float(cut), ranking.outcomes(cut - offset), None) for cut in shown]
 
 
-def describe_cut(purpose: str, threshold: float | None, outcomes: Outcomes, prices: Prices) -> Cut:
+def _described(purpose: str, threshold: float | None, outcomes: Outcomes, prices: Prices) -> Cut:
     tp, fp, fn, tn = (
         amount(count.item()) for count in (outcomes.tp, outcomes.fp, outcomes.fn, outcomes.tn)
     )
@@ -60,8 +77,3 @@ def describe_cut(purpose: str, threshold: float | None, outcomes: Outcomes, pric
     precision, recall, f1, fpr = (None if np.isnan(rate) else rate for rate in rates)
     cost = float(fp * prices["fp"] + fn * prices["fn"]) if prices else None
     return Cut(purpose, threshold, tp, fp, fn, tn, precision, recall, f1, fpr, cost)
-
-
-def _cut_at(ranking: Ranking, purpose: str, cut: float, offset: float, prices: Prices) -> Cut:
-    threshold = None if np.isinf(cut) else roundest(ranking, cut, offset)
-    return describe_cut(purpose, threshold, ranking.outcomes(np.array(cut)), prices)

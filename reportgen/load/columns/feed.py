@@ -12,6 +12,7 @@ from reportgen.arrow import strings, to_numpy
 from reportgen.errors import quoted
 from reportgen.load.columns import cell_values as cells
 from reportgen.load.columns.cell_values import BadCell, refuse_where
+from reportgen.load.columns.dates import periods
 from reportgen.load.columns.labelled_scores import labelled_scores
 from reportgen.load.table import Batch, Table
 from reportgen.options.spec import Spec
@@ -38,7 +39,7 @@ class _Feed:
         }
         self.list_width = 0
         # A score may be the other class's.
-        self.cuts = [*spec.threshold, *(round(1 - cut, 15) for cut in spec.threshold)]
+        self.cuts = [*spec.known_cuts, *(round(1 - cut, 15) for cut in spec.known_cuts)]
 
     def batches(self) -> Iterator[Columns]:
         positions = list(dict.fromkeys(at for copies in self.copies.values() for at in copies))
@@ -100,6 +101,9 @@ class _Feed:
                 blank = len(use.edges) + 1
                 spellings = strings([*map(str, range(blank)), ""])
                 return Coded(np.where(np.isnan(values), blank, bands), spellings)
+            case "periods":
+                assert use.period is not None
+                return periods(column, use.period)
             case "separated":
                 return cells.separated_sets(column, self.spec.multilabel or "|")
             case "list":

@@ -61,7 +61,7 @@ def model_uses(
             return [single_score(table, score_role, only.name, spec)], []
         return [_label_use(table, pred_role, only.name, spec)], []
 
-    described = {plain(name) for name in (*spec.slices, *spec.show)}
+    described = {plain(name) for name in (*spec.breakdowns, *spec.show)}
     vague = [name for name in free if plain(name) in usual.ANY_LABEL - described]
     columns = hinted(table, named, free) or glances(
         table, vague if spec.truth_file else output_labels(table, named, free)
@@ -95,7 +95,7 @@ def _hold_classes(table: Table, free: list[str], truth: Glance, spec: Spec) -> l
     """Columns whose names say nothing, but whose values are the classes, and no feature's."""
     if truth.could_be_any_feature or truth.are_numbers:
         return []
-    described = {plain(name) for name in (*spec.slices, *spec.show)}
+    described = {plain(name) for name in (*spec.breakdowns, *spec.show)}
     names = [name for name in free if plain(name) not in described and not usual.class_score(name)]
     return [
         column.name

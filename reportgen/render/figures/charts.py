@@ -1,4 +1,4 @@
-"""Charts of results by class and by grade."""
+"""Charts of results by class, by grade and over time."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,8 +8,10 @@ from reportgen.record.types import NO_PREDICTION
 from reportgen.render import numbers
 from reportgen.render.figures.canvas import BLUE, HALF_WIDTH, INK, MUTED, ORANGE, Canvas, text_width
 from reportgen.render.figures.labels import fitted, widest
-from reportgen.render.figures.plot import GUIDE, Plot, ticks
+from reportgen.render.figures.plot import GUIDE, Plot, short_score, ticks
+from reportgen.render.views.forest import fitted_scale
 from reportgen.render.views.model import View
+from reportgen.render.views.timelines import Series
 
 
 def dots(
@@ -103,4 +105,31 @@ def steps(view: View, titles: Sequence[str]) -> Canvas:
     for step, share in sorted(shares.items()):
         (left, top), (right, bottom) = plot.at(step - 0.42, share), plot.at(step + 0.42, 0)
         plot.boxes([(left, top, right - left, bottom - top)], ORANGE if step else BLUE)
+    return plot
+
+
+def over_time(series: Series, titles: Sequence[str], in_percent: bool) -> Canvas:
+    positions = [period.position for period in series.periods]
+    first, last = positions[0], positions[-1]
+    margin = max((last - first) / 20, 0.4)
+    # The very wide interval of one small period must not flatten the rest.
+    widths = sorted(high - low for low, high in (each.ends() for each in series.estimates))
+    usual = widths[len(widths) // 2]
+    ends = [
+        each if each.ends()[1] - each.ends()[0] <= 3 * usual else Estimate(each.value)
+        for each in series.estimates
+    ]
+    scale = fitted_scale([*ends, *map(Estimate, series.line or ())])
+    names = {period.position: period.value for period in series.periods}
+    labelled = [
+        min(positions, key=lambda position: abs(position - wanted))
+        for wanted in (first, (first + last) / 2, last)
+    ]
+    if min(labelled[1] - first, last - labelled[1]) < (last - first) / 3:
+        del labelled[1]
+    formats = (lambda at: names[round(at)], numbers.plain_percent if in_percent else short_score)
+    plot = Plot(titles, (first - margin, last + margin), scale[:2], formats, x_ticks=labelled)
+    if series.line:
+        plot.guide((first, series.line[0]), (last, series.line[1]))
+    plot.estimates(positions, series.estimates)
     return plot

@@ -20,7 +20,7 @@ KINDS: dict[str, Callable[..., Canvas]] = {
         *(matrix.four_cells, matrix.matrix, matrix.difference_matrix, matrix.overview),
         *(charts.dots, charts.spread, charts.steps, teaching.icons, teaching.means),
         *(scores.roc, scores.precision_recall, scores.distribution, scores.thresholds),
-        *(scores.reliability, scores.handover),
+        *(scores.reliability, scores.handover, scores.decision_curve, charts.over_time),
     )
 }
 

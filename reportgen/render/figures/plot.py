@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
+from reportgen.record.estimates import Estimate
 from reportgen.render import numbers
 from reportgen.render.figures.canvas import (
     BLUE,
@@ -73,6 +74,7 @@ class Plot(Canvas):
         y: Range = UNIT,
         formats: tuple[Format, Format] = (numbers.plain_percent, numbers.plain_percent),
         legend: Sequence[str] = (),
+        x_ticks: Sequence[float] = (),
     ) -> None:
         names, keys = fitted(legend, HALF_WIDTH - _LEFT - 26, 7.5)
         places, at_x, line = [], float(_LEFT), 0
@@ -85,7 +87,7 @@ class Plot(Canvas):
             HALF_WIDTH, _TOP + _HEIGHT + 29 + (line + 1) * _LEGEND_LINE * bool(names) + 1
         )
         self.keys, self._x, self._y = keys, x, y
-        self._frame(titles, formats)
+        self._frame(titles, formats, x_ticks)
         for series, (name, (left, middle)) in enumerate(zip(names, places, strict=True)):
             self.lines(
                 [[(left, middle), (left + 16, middle)]], style(series)[0], 1.5, style(series)[1]
@@ -106,6 +108,14 @@ class Plot(Canvas):
         if len({point for piece in pieces for point in piece}) == 1:
             self.dots(pieces[0][:1], colour, 4)
 
+    def estimates(self, xs: Sequence[float], estimates: Sequence[Estimate]) -> None:
+        """A dot for each value, on a line for its interval."""
+        pairs, is_crowd = list(zip(xs, estimates, strict=True)), len(xs) > 30
+        whiskers = [[self.at(x, end) for end in estimate.ends()] for x, estimate in pairs]
+        self.lines(whiskers, "#8db4e2" if is_crowd else BLUE, 0.6 if is_crowd else 1.1)
+        dots = [self.at(x, estimate.value or 0) for x, estimate in pairs]
+        self.dots(dots, size=2.2 if is_crowd else 4.5)
+
     def guide(self, start: Point, end: Point) -> None:
         self.lines(self._inside([start, end]), MUTED, 0.7, GUIDE)
 
@@ -125,13 +135,15 @@ class Plot(Canvas):
                     pieces.append(ends)
         return pieces
 
-    def _frame(self, titles: Sequence[str], formats: tuple[Format, Format]) -> None:
+    def _frame(
+        self, titles: Sequence[str], formats: tuple[Format, Format], x_ticks: Sequence[float]
+    ) -> None:
         (left, bottom), (right, top) = (
             self.at(self._x[0], self._y[0]),
             self.at(self._x[1], self._y[1]),
         )
-        across = ticks(*self._x)
-        if max(text_width(formats[0](tick), 7.5) for tick in across) > 28:
+        across = x_ticks or ticks(*self._x)
+        if not x_ticks and max(text_width(formats[0](tick), 7.5) for tick in across) > 28:
             across = ticks(*self._x, 3)
         xs = {self.at(tick, 0)[0]: formats[0](tick) for tick in across}
         ys = {self.at(0, tick)[1]: formats[1](tick) for tick in ticks(*self._y)}

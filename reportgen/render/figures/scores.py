@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from reportgen.record.types import Calibration, Curve, Handover, Histogram
+from reportgen.record.scores import CalibrationBin, Curve, DecisionCurve, Handover, Histogram, Tenth
 from reportgen.render import numbers
-from reportgen.render.figures.canvas import BLUE, MUTED, Canvas, Point
+from reportgen.render.figures.canvas import MUTED, Canvas
 from reportgen.render.figures.plot import UNIT, Plot, short_score
-from reportgen.render.views.axes import highest_probability, occupied, precision_window, roc_corner
+from reportgen.render.views.axes import occupied, precision_window, probability_range, roc_corner
 from reportgen.render.views.scores import Mark
 
 _SCORE_BY_SHARE = (short_score, numbers.plain_percent)
@@ -73,11 +73,12 @@ def thresholds(
     titles: Sequence[str],
     legend: Sequence[str],
     threshold: float | None,
+    is_scorecard: bool = False,
 ) -> Canvas:
     low, high = occupied(histogram, threshold)
     plot = Plot(titles, (low, high), UNIT, _SCORE_BY_SHARE, legend)
     # A rate holds from its own cut down to the next one.
-    spans = list(pairwise([*curve.cuts, low]))
+    spans = list(pairwise([*curve.cuts, high if is_scorecard else low]))
     for series, rates in enumerate((curve.precision, curve.recall, curve.f1)):
         plot.series(
             [(cut, rate) for span, rate in zip(spans, rates, strict=True) for cut in span], series
@@ -87,26 +88,32 @@ def thresholds(
     return plot
 
 
-def reliability(calibration: Calibration, titles: Sequence[str]) -> Canvas:
+def reliability(
+    bands: Sequence[Tenth | CalibrationBin], titles: Sequence[str], with_sizes: bool
+) -> Canvas:
     """Grey bars show each bin's share of the samples, where the whole height is all of them."""
-    end = highest_probability(calibration)
-    plot = Plot(titles, (0, end), (0, end))
-    total, bars, whiskers = sum(band.n for band in calibration.bins), [], list[list[Point]]()
-    for band in calibration.bins:
-        (left, top), (right, bottom) = (
-            plot.at(band.low, end * band.n / total),
-            plot.at(band.high, 0),
-        )
+    low, high = probability_range(bands)
+    plot, total = Plot(titles, (low, high), (low, high)), sum(band.n for band in bands)
+    bars = []
+    for band in bands if with_sizes else ():
+        left, top = plot.at(band.low, low + (high - low) * band.n / total)
+        right, bottom = plot.at(band.high, low)
         bars.append((left + 0.4, top, right - left - 0.8, bottom - top))
-        whiskers.append(
-            [plot.at(band.mean_score, end or 0) for end in (band.observed.low, band.observed.high)]
-        )
     plot.boxes(bars, "#d9dee5")
     plot.guide((0, 0), (1, 1))
-    plot.lines(whiskers, BLUE, 1.1)
-    plot.dots(
-        [plot.at(band.mean_score, band.observed.value or 0) for band in calibration.bins], size=4.5
-    )
+    plot.estimates([band.mean_score for band in bands], [band.observed for band in bands])
+    return plot
+
+
+def decision_curve(curve: DecisionCurve, titles: Sequence[str], legend: Sequence[str]) -> Canvas:
+    """The legend names the model, acting on every sample, and acting on none."""
+    highest = max(*curve.model, *curve.act_on_all, 1e-9) * 1.08
+    formats = (numbers.plain_percent, short_score)
+    plot = Plot(titles, (0, curve.risks[-1]), (-highest / 6, highest), formats, legend)
+    for series, benefits in enumerate((curve.model, curve.act_on_all, [0.0] * len(curve.risks))):
+        plot.series(zip(curve.risks, benefits, strict=True), series)
+    if (at_cost := curve.at_cost) and at_cost.risk <= curve.risks[-1]:
+        plot.guide((at_cost.risk, -highest), (at_cost.risk, highest))
     return plot
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reportgen.record.types import Calibration, Curve, Histogram
+from reportgen.record.scores import CalibrationBin, Curve, Histogram, Tenth
 from reportgen.render.views.scores import Mark
 
 Range = tuple[float, float]
@@ -41,9 +41,12 @@ def occupied(histogram: Histogram, threshold: float | None) -> Range:
     return min(ends), max(ends)
 
 
-def highest_probability(calibration: Calibration) -> float:
-    ends = [max(band.high, 1.1 * (band.observed.value or 0)) for band in calibration.bins]
-    return max(ends) if max(ends) <= 0.6 else 1.0
+def probability_range(bands: Sequence[Tenth | CalibrationBin]) -> Range:
+    """For both axes of a calibration diagram."""
+    ends = [end for band in bands for end in (band.mean_score, *band.observed.ends())]
+    low, high = min(ends), max(ends)
+    margin = (high - low) / 20
+    return (0.0 if low < high / 4 else max(low - margin, 0)), min(high + margin, 1)
 
 
 def _corner(bends: Sequence[float], marks: Sequence[float]) -> float:

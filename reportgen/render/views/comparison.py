@@ -8,15 +8,8 @@ from typing import NamedTuple
 
 from reportgen.metrics.catalogue import METRICS
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import (
-    Change,
-    Comparison,
-    Difference,
-    Evaluation,
-    Handover,
-    Matchup,
-    PairVerdict,
-)
+from reportgen.record.scores import Handover
+from reportgen.record.types import Change, Comparison, Difference, Evaluation, Matchup, PairVerdict
 from reportgen.render.views.forest import fitted_scale
 from reportgen.render.views.headline import KEY_FIGURES
 from reportgen.render.views.model import is_of_scores
@@ -71,6 +64,8 @@ class Challenger:
         )
         if self.cut_is_assumed and "roc_auc" in by_key:
             keys = _OF_SCORES
+        if comparison.document.vocabulary == "credit":
+            keys = ("gini", *keys)
         self.rows = [
             by_key[key] for key in dict.fromkeys([*comparison.primary, *keys]) if key in by_key
         ]
@@ -246,6 +241,8 @@ class ComparisonView:
                 return model.scores is not None
             if key == "confidence":
                 return bool(model.scores and model.scores.handover)
+            if key == "psi":
+                return any(each.stability for line in model.timelines for each in line.periods)
             return key in model.metrics
 
         in_turn = [self._models[self.featured], *list(self._models.values())[::-1]]

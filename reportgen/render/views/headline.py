@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from reportgen.options.requirements import Requirement, requirement_of
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Evaluation, Finding, Gate
+from reportgen.record.types import Evaluation, Finding, Gate, Vocabulary
+from reportgen.render.views.fields import FIELDS, leading_keys
 from reportgen.render.views.model import View
 
 # The figures of a Markdown summary, of those that the data have.
@@ -24,6 +25,8 @@ _EVIDENCE = {
         *("overstates-risk", "understates-risk"),
     ),
     "slices": ("slice-gap", "case-mix"),
+    "fairness": ("adverse-impact",),
+    "time": ("declining",),
     "method": ("missing-predictions", "missing-truth"),
 }
 
@@ -58,37 +61,30 @@ class Requirements(NamedTuple):
         return None
 
 
-def tiles(view: View) -> list[Tile]:
+def tiles(view: View, vocabulary: Vocabulary) -> list[Tile]:
     """The primary figures come first."""
-    record, usual = view.record, _usual_tiles(view)
-    primary = [Tile(key, record.metrics[key]) for key in record.primary]
+    record, usual = view.record, _usual_tiles(view, vocabulary)
+    primary = [Tile(key, record.metrics[key]) for key in leading_keys(record, vocabulary)]
     rest = [tile for tile in usual if tile not in primary]
-    if len(primary + rest) > len(usual) and record.primary[0] == "balanced_accuracy":
+    if len(primary + rest) > len(usual) and primary[0].key == "balanced_accuracy":
         rest = rest[1:]  # it stands in for accuracy, which the verdict gives
     return (primary + rest)[: len(usual)]
 
 
-def _usual_tiles(view: View) -> list[Tile]:
+def _usual_tiles(view: View, vocabulary: Vocabulary) -> list[Tile]:
     record = view.record
 
     def first_of(*keys: str) -> Tile:
         return next(Tile(key, record.metrics[key]) for key in keys if key in record.metrics)
 
-    exact = first_of(view.exact_key)
-    if record.rests_on_ranking:
-        keys = ("roc_auc", "average_precision", "observed_expected", "brier", "recall", "precision")
-        return [first_of(key) for key in keys if key in record.metrics][:4]
     if record.task == "binary":
-        return [
-            exact,
-            first_of("recall"),
-            first_of("precision"),
-            first_of("quadratic_kappa", "roc_auc", "f1"),
-        ]
+        field = FIELDS[vocabulary]
+        keys = field.tiles_without_a_cut if record.rests_on_ranking else field.tiles
+        return [first_of(key) for key in keys if key in record.metrics][:4]
     lowest = Tile("recall", record.per_class[(view.weakest or view.order)[0]].recall, True)
     top_k = "top_2_accuracy" if view.fits_in_a_grid else "top_5_accuracy"
     last = first_of("micro_f1", "quadratic_kappa", top_k, "roc_auc", "mcc")
-    return [exact, first_of("macro_f1"), lowest, last]
+    return [first_of(view.exact_key), first_of("macro_f1"), lowest, last]
 
 
 def requirements(gates: Sequence[Gate]) -> Requirements:
@@ -99,9 +95,15 @@ def requirements(gates: Sequence[Gate]) -> Requirements:
     )
 
 
-def section_of(finding: Finding) -> str | None:
+def section_of(view: View, finding: Finding) -> str | None:
     """The key of the section that holds a finding's evidence."""
-    return next((key for key, codes in _EVIDENCE.items() if finding.code in codes), None)
+    section = next((key for key, codes in _EVIDENCE.items() if finding.code in codes), None)
+    if section != "slices":
+        return section
+    column = finding.values["column"]
+    if view.slices_by_column[column][0].only_for_fairness:
+        return "fairness"
+    return "time" if view.timeline(column) else section
 
 
 def file_name(record: Evaluation) -> str | None:

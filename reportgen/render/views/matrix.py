@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from reportgen.metrics.catalogue import METRICS
-from reportgen.record.types import Evaluation
+from reportgen.record.types import Evaluation, Vocabulary
 from reportgen.render.views.model import View, is_of_scores
 
 _LISTED, _LISTED_OF_MANY = 6, 8
@@ -30,7 +30,7 @@ class MatrixView:
         self.commonest_is_tied = len(amounts) > 1 and amounts[0] == amounts[1]
 
 
-def overall_keys(record: Evaluation) -> list[list[str]]:
+def overall_keys(record: Evaluation, vocabulary: Vocabulary) -> list[list[str]]:
     """In two columns, the figures that no other section shows, and any that are not known.
 
     An average over just two classes adds nothing to their own figures.
@@ -39,6 +39,8 @@ def overall_keys(record: Evaluation) -> list[list[str]]:
     def is_left_out(key: str) -> bool:
         of_classes = key in METRICS and METRICS[key].scope == "every-class"
         is_idle = record.task == "binary" and key.startswith(("macro_", "weighted_"))
+        is_idle |= key == "prevalence" and vocabulary == "ml"
+        of_classes &= vocabulary == "ml"  # a field's page has no table of two classes
         return of_classes or is_idle or key in ORDINAL_KEYS or is_of_scores(key)
 
     keys = [key for key in record.metrics if not is_left_out(key)]

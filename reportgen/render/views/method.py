@@ -25,6 +25,7 @@ class MethodView:
         )
         estimates = [*record.metrics.values(), *record.per_class[view.focus].metrics.values()]
         self.interval_methods = {estimate.method for estimate in estimates}
+        self.interval_methods |= {group.impact_ratio.method for group in record.fairness}
         self.unscored = record.n - record.scores.n if record.scores else 0
         bound = record.scores.auc_error_bound if record.scores else None
         self.auc_error_bound = None if bound is None else f"{bound * _BOUND_ROUNDED_UP:.1e}"

@@ -7,9 +7,10 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from reportgen.metrics.catalogue import METRICS
-from reportgen.metrics.metric import OfCounts, RatioOfRates
+from reportgen.metrics.metric import BetweenGroups, OfCounts, RatioOfRates
+from reportgen.metrics.per_class import IMPACT_RATIO
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import NO_PREDICTION, Evaluation, Sample, Slice
+from reportgen.record.types import NO_PREDICTION, Evaluation, GroupOutcome, Sample, Slice, Timeline
 from reportgen.render.names import shortened
 from reportgen.text.column_names import person
 
@@ -241,7 +242,31 @@ class View:
         return [*cells, *([rest] if self.is_crowded else []), self.record.per_class[truth].support]
 
     def has_metric(self, key: str) -> bool:
-        return key in self.record.metrics or key in self.record.per_class[self.focus]
+        is_of_groups = key == IMPACT_RATIO.key and bool(self.record.fairness)
+        return (
+            is_of_groups or key in self.record.metrics or key in self.record.per_class[self.focus]
+        )
+
+    @cached_property
+    def least_favoured(self) -> GroupOutcome | None:
+        """The protected group that definitions are worked on."""
+        return min(
+            self.record.fairness,
+            key=lambda group: (
+                not group.disadvantaged,
+                group.value in ("", group.reference),
+                group.impact_ratio.value or 0,
+            ),
+            default=None,
+        )
+
+    def group(self, column: str, value: str) -> GroupOutcome | None:
+        """None unless the column is a protected one."""
+        groups = self.record.fairness
+        return next((each for each in groups if (each.column, each.value) == (column, value)), None)
+
+    def timeline(self, column: str) -> Timeline | None:
+        return next((each for each in self.record.timelines if each.column == column), None)
 
     def slice(self, column: str, value: str) -> Slice:
         return next(part for part in self.slices_by_column[column] if part.value == value)
@@ -259,13 +284,17 @@ class View:
         own = self.record.per_class[label]
         if key in own and not is_of_scores(key):
             return own.metrics.get(key)
+        if key == IMPACT_RATIO.key and self.least_favoured:
+            return self.least_favoured.impact_ratio
         if key == "fpr" and key not in self.record.metrics:
             return _complement(own.specificity)
         return self.record.metrics.get(key)
 
 
 def is_of_scores(key: str) -> bool:
-    return key in METRICS and not isinstance(METRICS[key].formula, OfCounts | RatioOfRates)
+    return key in METRICS and not isinstance(
+        METRICS[key].formula, OfCounts | RatioOfRates | BetweenGroups
+    )
 
 
 def _complement(share: Estimate) -> Estimate:

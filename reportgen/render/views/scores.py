@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from reportgen.record.conventions import CUT_TARGETS, FEW_TO_CALIBRATE
-from reportgen.record.types import Curve, Cut, Handover, ScoreSummary
+from reportgen.record.estimates import Estimate
+from reportgen.record.scores import CalibrationBin, Curve, Cut, Handover, ScoreSummary, Tenth
 from reportgen.render.views.model import View
 
 _AREAS_OF_MANY, _HANDOVER_ROWS = 12, 6
@@ -30,6 +32,11 @@ class Curves(NamedTuple):
     lines: Sequence[Curve]
     legend: Sequence[str]
     marks: Sequence[Mark]
+
+
+class CutRow(NamedTuple):
+    cut: Cut
+    purposes: list[str]
 
 
 class ScoresView:
@@ -74,6 +81,49 @@ class ScoresView:
         return [label for label in self._view.order if label in ranked]
 
     @property
+    def cut_rows(self) -> list[CutRow]:
+        """The present predictions, and then each other threshold once, with all that it is for."""
+        current, *others = self._scores.cuts
+        alike: dict[tuple[float, float], list[Cut]] = {}
+        for cut in sorted(others, key=lambda cut: -(cut.tp + cut.fp)):
+            alike.setdefault((cut.tp, cut.fp), []).append(cut)
+        return [CutRow(current, [current.purpose])] + [
+            CutRow(cuts[0], _without_implied([cut.purpose for cut in cuts]))
+            for cuts in alike.values()
+        ]
+
+    @staticmethod
+    def rate_at(cut: Cut, key: str) -> Estimate:
+        """A record of format 1 has the rates without their intervals."""
+        specificity = None if cut.fpr is None else 1 - cut.fpr
+        rates = {"recall": cut.recall, "specificity": specificity, "precision": cut.precision}
+        return cut.metrics.get(key) or Estimate(rates[key])
+
+    @property
+    def bands(self) -> Sequence[Tenth | CalibrationBin]:
+        """Those of the calibration diagram, from the lowest probability up."""
+        calibration = self._scores.calibration
+        assert calibration is not None
+        return calibration.bins if self.bands_have_equal_widths else self._scores.tenths[::-1]
+
+    @property
+    def bands_have_equal_widths(self) -> bool:
+        """As --bins asks, and as they are in a record of format 1."""
+        calibration = self._scores.calibration
+        return bool(calibration and calibration.bins_were_given) or not self._scores.tenths
+
+    @property
+    def worth_using(self) -> tuple[float, float] | None:
+        """The longest run of risks at which the model's net benefit beats both simple policies."""
+        curve = self._scores.decision_curve
+        assert curve is not None
+        points = zip(curve.risks, curve.model, curve.act_on_all, strict=True)
+        runs = groupby(points, lambda point: point[1] > max(point[2], 0) + 1e-12)
+        spans = [[risk for risk, *_ in run] for is_ahead, run in runs if is_ahead]
+        longest = max(spans, key=len, default=None)
+        return (longest[0], longest[-1]) if longest else None
+
+    @property
     def precision_out_of_reach(self) -> int | None:
         """The lowest target, in percent, that no cut reaches."""
         return next(
@@ -97,3 +147,13 @@ class ScoresView:
         own = self._record.per_class[label]
         fpr = None if own.specificity.value is None else 1 - own.specificity.value
         return Mark("", Rates(fpr, own.recall.value, own.precision.value))
+
+
+def _without_implied(purposes: list[str]) -> list[str]:
+    """A cut that is the one for a recall of 95% need not be called that for 90% too."""
+    lower, higher = (f"-{target}" for target in CUT_TARGETS)
+    return [
+        purpose
+        for purpose in purposes
+        if not (purpose.endswith(lower) and purpose.replace(lower, higher) in purposes)
+    ]

@@ -3,23 +3,27 @@
 from functools import cached_property
 
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Evaluation, Finding
-from reportgen.render.views import axes, headline
+from reportgen.record.types import Evaluation, Finding, Vocabulary
+from reportgen.render.views import axes, fields, headline
 from reportgen.render.views.classes import ClassesView
+from reportgen.render.views.fairness import ProtectedColumn
 from reportgen.render.views.forest import Scale, whole_scale
 from reportgen.render.views.lesson import Lesson
 from reportgen.render.views.matrix import ORDINAL_KEYS, MatrixView, overall_keys
 from reportgen.render.views.method import MethodView
 from reportgen.render.views.model import View
 from reportgen.render.views.scores import Curves, ScoresView
-from reportgen.render.views.slices import SliceColumn, slice_gaps
+from reportgen.render.views.slices import SliceColumn
+from reportgen.render.views.timelines import TimelineView
+
+_AT_A_GLANCE = 6
 
 
 class SectionViews:
     ordinal_keys = ORDINAL_KEYS
 
-    def __init__(self, view: View, pdf: bool) -> None:
-        self._view, self._pdf = view, pdf
+    def __init__(self, view: View, pdf: bool, vocabulary: Vocabulary) -> None:
+        self._view, self._pdf, self._vocabulary = view, pdf, vocabulary
         self._record: Evaluation = view.record
 
     @property
@@ -28,7 +32,7 @@ class SectionViews:
 
     @property
     def tiles(self) -> list[headline.Tile]:
-        return headline.tiles(self._view)
+        return headline.tiles(self._view, self._vocabulary)
 
     @property
     def tiles_lack_an_interval(self) -> bool:
@@ -38,7 +42,7 @@ class SectionViews:
         return whole_scale(key, estimate, reference)
 
     def section_of(self, finding: Finding) -> str | None:
-        return headline.section_of(finding)
+        return headline.section_of(self._view, finding)
 
     def axes_are_cut(self, curves: Curves) -> tuple[bool, bool]:
         """Whether the ROC curve and the precision-recall curve each show only a part."""
@@ -49,12 +53,13 @@ class SectionViews:
 
     @property
     def key_figures(self) -> list[str]:
-        keys = dict.fromkeys([*self._record.primary, *headline.KEY_FIGURES])
+        of_the_field = [] if self._vocabulary == "ml" else [tile.key for tile in self.tiles]
+        keys = dict.fromkeys([*of_the_field, *self._record.primary, *headline.KEY_FIGURES])
         return [key for key in keys if key in self._record.metrics]
 
     @property
     def overall_keys(self) -> list[list[str]]:
-        return overall_keys(self._record)
+        return overall_keys(self._record, self._vocabulary)
 
     @cached_property
     def matrix(self) -> MatrixView:
@@ -69,12 +74,46 @@ class SectionViews:
         return ScoresView(self._view, self._record.scores) if self._record.scores else None
 
     @property
-    def slice_columns(self) -> list[SliceColumn]:
-        return [SliceColumn(self._view, column) for column in self._view.slices_by_column]
+    def is_about_risk(self) -> bool:
+        return fields.is_about_risk(self._record, self._vocabulary)
 
     @property
-    def slice_gaps(self) -> list[Finding]:
-        return slice_gaps(self._record)
+    def leading_keys(self) -> list[str]:
+        return fields.leading_keys(self._record, self._vocabulary)
+
+    def in_the_field(self, key: str) -> str:
+        return fields.in_the_field(self._record, self._vocabulary, key)
+
+    @cached_property
+    def slice_columns(self) -> list[SliceColumn]:
+        """Those that are not periods, and not there for fairness alone."""
+        return [
+            SliceColumn(self._view, column, self._vocabulary)
+            for column, parts in self._view.slices_by_column.items()
+            if not (parts[0].only_for_fairness or self._view.timeline(column))
+        ]
+
+    @property
+    def slices_at_a_glance(self) -> SliceColumn | None:
+        """The fields expect their main subgroups on page one."""
+        is_expected = self._vocabulary != "ml" and self._view.is_two_by_two
+        few = (column for column in self.slice_columns if 1 < len(column.every) <= _AT_A_GLANCE)
+        return next(few, None) if is_expected else None
+
+    @cached_property
+    def timelines(self) -> list[TimelineView]:
+        return [TimelineView(self._view, each, self._vocabulary) for each in self._record.timelines]
+
+    @cached_property
+    def protected_columns(self) -> list[ProtectedColumn]:
+        columns = dict.fromkeys(group.column for group in self._record.fairness)
+        return [ProtectedColumn(self._view, column, self._pdf) for column in columns]
+
+    @property
+    def first_test(self) -> float | None:
+        """The first p-value that the page gives."""
+        of_findings = [each.values["p"] for each in self._record.findings if "p" in each.values]
+        return next(iter(of_findings), None)
 
     @cached_property
     def method(self) -> MethodView:

@@ -2,46 +2,53 @@
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from reportgen.metrics.catalogue import METRICS
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Evaluation, Finding, Slice
-from reportgen.render.views.forest import fitted_scale
-from reportgen.render.views.model import View
+from reportgen.record.types import Evaluation, Finding, Slice, Vocabulary
+from reportgen.render.views.fields import FIELDS, in_the_field, is_about_risk, leading_keys
+from reportgen.render.views.forest import Scale, fitted_scale
+from reportgen.render.views.model import View, is_of_scores
 
-_MOST_SHOWN, _MOST_COLUMNS = 24, 5
-_OF_SCORES = ("roc_auc", "observed_expected", "average_precision", "brier")
-_IN_THE_TABLE = {
-    "binary": ("fnr", "fpr", "selection_rate", "roc_auc", "precision", "accuracy"),
+MOST_SHOWN, _MOST_OF_ERRORS, _MOST_OF_RISKS = 24, 5, 6
+_OF_OTHER_TASKS = {
     "multiclass": ("accuracy", "balanced_accuracy", "macro_f1"),
     "multilabel": ("subset_accuracy", "micro_f1", "macro_f1"),
 }
-_CHARTED = {
-    "binary": ("fnr", "fpr"),
-    "multiclass": ("accuracy", "macro_f1"),
-    "multilabel": ("subset_accuracy", "macro_f1"),
-}
+
+
+class Figures(NamedTuple):
+    """The columns of one table. Those that have a scale are drawn too."""
+
+    keys: list[str]
+    scales: dict[str, Scale]
 
 
 class SliceColumn:
-    def __init__(self, view: View, name: str) -> None:
-        record = view.record
+    def __init__(self, view: View, name: str, vocabulary: Vocabulary) -> None:
+        record = self._record = view.record
         self.name, self.every = name, view.slices_by_column[name]
-        usual = (
-            _OF_SCORES
-            if record.rests_on_ranking
-            else (*_IN_THE_TABLE[record.task], "mae", "roc_auc")
-        )
-        self.keys = _first_of(record, usual, _MOST_COLUMNS)
-        self.charted = _OF_SCORES[:2] if record.rests_on_ranking else _CHARTED[record.task]
-        self.scales = {
-            key: fitted_scale(
-                [_estimate(part, key) for part in self.every], record.metrics[key].value
-            )
-            for key in self.keys
-        }
+        gaps_found = slice_gaps(record, name)
+        self.clearly_worse = clearly_worse(record, name)
+
+        leading, field = leading_keys(record, vocabulary), FIELDS[vocabulary]
+        risks_stand_out = any(each.values["metric"] == "observed_expected" for each in gaps_found)
+        self.tables = []
+        if record.task != "binary":
+            usual = _OF_OTHER_TASKS[record.task]
+            keys = [*leading, *usual, "mae", "roc_auc"]
+            self.tables.append(self._figures(keys, _MOST_OF_ERRORS, (usual[0], usual[-1])))
+        elif not record.rests_on_ranking:
+            keys = [*leading, *field.errors_by_slice]
+            self.tables.append(self._figures(keys, _MOST_OF_ERRORS, field.errors_by_slice[:2]))
+        if is_about_risk(record, vocabulary) or risks_stand_out:
+            keys = [*(key for key in leading if is_of_scores(key)), *field.risks_by_slice]
+            drawn = (in_the_field(record, vocabulary, "roc_auc"), "observed_expected")
+            self.tables.append(self._figures(keys, _MOST_OF_RISKS, drawn))
+
         # The primary figure may be undefined in slices that lack a class.
-        for key in (record.primary[0], view.exact_key):
+        for key in (*leading[:1], next(iter(self.tables[0].scales)), view.exact_key):
             self.key = key
             self.ranked = [part for part in self.every if _estimate(part, key).value is not None]
             if len(self.ranked) > 1:
@@ -51,16 +58,22 @@ class SliceColumn:
         self.gaps = [
             gap
             for gap in record.gaps
-            if gap.column == name and gap.gap and not record.rests_on_ranking
+            if gap.column == name and gap.gap and gap.metric in self.tables[0].keys
         ]
-        gaps_found = [finding for finding in slice_gaps(record) if finding.values["column"] == name]
-        self.clearly_worse: list[str] = list(
-            dict.fromkeys(value for finding in gaps_found for value in finding.values["worse"])
-        )
-        self.is_cut_short = len(self.every) > _MOST_SHOWN
+        self.is_cut_short = len(self.every) > MOST_SHOWN
         self.shown = self.every
         if self.is_cut_short:  # to those that are most surely weak
-            self.shown = sorted(self.every, key=self._weakness, reverse=True)[:_MOST_SHOWN]
+            self.shown = sorted(self.every, key=self._weakness, reverse=True)[:MOST_SHOWN]
+
+    def _figures(self, wanted: Sequence[str], most: int, drawn: Sequence[str]) -> Figures:
+        overall = self._record.metrics
+        keys = [key for key in dict.fromkeys(wanted) if key in overall][:most]
+        scales = {
+            key: fitted_scale([_estimate(part, key) for part in self.every], overall[key].value)
+            for key in drawn
+            if key in keys
+        }
+        return Figures(keys, scales)
 
     def _weakness(self, part: Slice) -> tuple[bool, float]:
         """Those that a finding names come first."""
@@ -81,24 +94,29 @@ class SliceColumn:
 
     @property
     def reasons_for_undefined(self) -> list[str]:
-        estimates = (part.metrics.get(key) for part in self.shown for key in self.keys)
-        return list(
-            dict.fromkeys(
-                estimate.reason
-                for estimate in estimates
-                if estimate and estimate.value is None and estimate.reason
-            )
+        return reasons_for_undefined(
+            self.shown, [key for table in self.tables for key in table.keys]
         )
 
 
-def _first_of(record: Evaluation, usual: Sequence[str], most: int) -> list[str]:
-    """The primary figures, and then the usual ones that the record has."""
-    return [key for key in dict.fromkeys([*record.primary, *usual]) if key in record.metrics][:most]
+def reasons_for_undefined(parts: Sequence[Slice], keys: Sequence[str]) -> list[str]:
+    estimates = (part.metrics.get(key) for part in parts for key in keys)
+    reasons = (estimate.reason for estimate in estimates if estimate and estimate.value is None)
+    return list(dict.fromkeys(filter(None, reasons)))
 
 
 def _estimate(part: Slice, key: str) -> Estimate:
     return part.metrics.get(key) or Estimate(None, reason="no-scores")
 
 
-def slice_gaps(record: Evaluation) -> list[Finding]:
-    return [finding for finding in record.findings if finding.code == "slice-gap"]
+def slice_gaps(record: Evaluation, column: str) -> list[Finding]:
+    return [
+        finding
+        for finding in record.findings
+        if finding.code == "slice-gap" and finding.values["column"] == column
+    ]
+
+
+def clearly_worse(record: Evaluation, column: str) -> list[str]:
+    named = (value for finding in slice_gaps(record, column) for value in finding.values["worse"])
+    return list(dict.fromkeys(named))

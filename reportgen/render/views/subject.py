@@ -55,10 +55,20 @@ class SubjectView:
         return keys - METRICS.keys()
 
     def is_at_an_assumed_cut(self, gate: Gate) -> bool:
-        models = self.models
+        return any(model.rests_on_ranking for model in self._cut_for(gate))
+
+    def is_at_a_chosen_cut(self, gate: Gate) -> bool:
+        return any(
+            each.scores and each.scores.predictions == "chosen" for each in self._cut_for(gate)
+        )
+
+    def _cut_for(self, gate: Gate) -> list[Evaluation]:
+        """The models whose threshold the requirement depends on."""
+        if is_of_scores(gate.metric) or gate.metric == "prevalence":
+            return []
         if isinstance(self.record, Comparison) and gate.model in self.record.models:
-            models = [self.record.models[gate.model], *(models[:1] if gate.difference else [])]
-        return not is_of_scores(gate.metric) and any(model.rests_on_ranking for model in models)
+            return [self.record.models[gate.model], *(self.models[:1] if gate.difference else [])]
+        return self.models
 
     def view_of(self, model: Evaluation) -> View:
         if id(model) not in self._views:

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from reportgen.arrays import Array
 from reportgen.errors import ReportgenError, listed
 from reportgen.options.spec import Spec
-from reportgen.record.types import Note, Scale
+from reportgen.record.scores import Scale
+from reportgen.record.types import Note
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.observations import per_row
 from reportgen.settle.positive import GUESS
@@ -89,7 +90,8 @@ def _as_probabilities(dataset: Dataset, use: Use, spec: Spec) -> tuple[Dataset, 
         tables = [filled(raw, for_blanks) for raw in tables]
         notes = (*notes, (use.role.number, Note("top-scores-only", {})))
         logits = logits or False  # a softmax over some of the classes would overstate them
-    scale = find_scale(tables[0], use, task, logits, bool(spec.threshold))
+    is_typed = any(isinstance(cut, float) for cut in spec.threshold)
+    scale = find_scale(tables[0], use, task, logits, is_typed)
     scored, kept = (
         rows.with_numbers({use.role: as_probabilities(raw, scale, task)})
         for rows, raw in zip((dataset.whole.scored, dataset.kept), tables, strict=True)

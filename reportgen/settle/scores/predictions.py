@@ -4,19 +4,23 @@ import numpy as np
 from msgspec.structs import replace
 
 from reportgen.arrays import Array, group
-from reportgen.errors import Advice, ReportgenError
-from reportgen.metrics.cuts import best_youden, roundest
+from reportgen.errors import ReportgenError
+from reportgen.metrics.cuts import Prices
 from reportgen.metrics.task import Task
+from reportgen.options.thresholds import Threshold
 from reportgen.settle.coding import number_sets
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.observations import Observations
 from reportgen.settle.positive import GUESS
 from reportgen.settle.scores.reading import Reading
+from reportgen.settle.scores.rules import with_rule
 from reportgen.tally.columns import Columns
-from reportgen.tally.roles import CELL, TRUTH, Role, Use
+from reportgen.tally.roles import CELL, Role, Use
 
 
-def with_predictions(dataset: Dataset, model: int, threshold: float | None) -> Dataset:
+def with_predictions(
+    dataset: Dataset, model: int, threshold: Threshold | None, prices: Prices
+) -> Dataset:
     whole, task = dataset.whole, dataset.whole.task
     reading = whole.readings.get(model)
     if reading is None or (threshold is not None and task.kind == "multiclass"):
@@ -26,9 +30,7 @@ def with_predictions(dataset: Dataset, model: int, threshold: float | None) -> D
         )
     if threshold is not None and dataset.positive_reason == GUESS:
         dataset.require_positive("--threshold")
-    if threshold is not None:
-        _check_threshold(whole.scored.numbers[Role("score", model)], reading, threshold)
-    reading = _with_rule(whole, model, reading, threshold)
+    reading = with_rule(dataset, model, threshold, prices)
     tables = [whole.scored, dataset.kept]
     if task.kind == "multilabel":
         scores = [table.numbers[Role("score", model)] for table in tables]
@@ -69,56 +71,6 @@ def as_hard_labels(dataset: Dataset, model: int) -> Dataset:
         dataset,
         description=replace(dataset.description, uses=uses),
         whole=replace(whole, readings=readings),
-    )
-
-
-def _check_threshold(scores: Array, reading: Reading, threshold: float) -> None:
-    """Refuse a cut that is plainly on the scale of the file, where the scores no longer are."""
-    if reading.scale == "shares" and threshold > 1:
-        raise ReportgenError(
-            "The scores are read as shares of their sum, so give --threshold from 0 to 1."
-        )
-    if reading.scale == "logits" and not 0 < threshold < 1:
-        raise ReportgenError(
-            "The scores are logits, which are converted to probabilities, so give --threshold "
-            "from 0 to 1."
-        )
-    if reading.is_flipped and not reading.probabilities:
-        low, high = np.nanmin(scores), np.nanmax(scores)
-        if low <= -threshold <= high and not low <= threshold <= high:
-            raise ReportgenError(
-                "The scores are for the negative class, so reportgen reverses their sign.",
-                Advice(
-                    f"To count scores of {threshold:g} and below as positive",
-                    {"threshold": -threshold},
-                    replaces="threshold",
-                ),
-            )
-
-
-def _with_rule(
-    whole: Observations, model: int, reading: Reading, threshold: float | None
-) -> Reading:
-    if threshold is not None:
-        return replace(reading, predictions="given", threshold=threshold)
-    if whole.task.kind == "multiclass" or reading.rivals:
-        return replace(reading, predictions="top")
-    if reading.probabilities:
-        return replace(reading, predictions="default", threshold=0.5)
-    values = whole.scored.numbers[Role("score", model)]
-    if reading.margin or ((values < 0).any() and (values > 0).any()):
-        return replace(reading, predictions="default", threshold=0.0)
-    # A ranking needs no predictions, so the truth stands in for them.
-    stand_in = whole.cells.with_numbers({Role("pred", model): whole.cells.numbers[TRUTH]})
-    scores = replace(whole, cells=stand_in).model_scores(model)
-    if whole.task.kind != "binary" or scores is None or not scores.ranking(0).has_both_sides:
-        raise ReportgenError(
-            "The scores are not probabilities, so there is no default threshold. Give one with "
-            "--threshold."
-        )
-    ranking = scores.ranking(0)
-    return replace(
-        reading, predictions="youden", threshold=roundest(ranking, best_youden(ranking), 0)
     )
 
 

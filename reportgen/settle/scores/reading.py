@@ -9,7 +9,7 @@ from reportgen.arrays import Array, rounded_off
 from reportgen.errors import Advice
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.task import Task
-from reportgen.record.types import PredictionRule, Scale, ScoreKind
+from reportgen.record.scores import Aim, PredictionRule, Scale, ScoreKind, Tuning
 from reportgen.settle.labels import Labels
 from reportgen.settle.scores.scale import in_unit_range
 from reportgen.tally.description import Description
@@ -45,6 +45,8 @@ class Reading(Struct, frozen=True):
     threshold: float | None = None
     predictions: PredictionRule = "column"
     scale: Scale | None = None
+    aim: Aim | None = None
+    tuned_on: Tuning | None = None
 
     @property
     def is_flipped(self) -> bool:
@@ -53,6 +55,11 @@ class Reading(Struct, frozen=True):
     @property
     def offset(self) -> float:
         return float(self.is_flipped and self.probabilities)
+
+    @property
+    def is_scorecard(self) -> bool:
+        """Whether they are points for the negative class, so that low ones are positive."""
+        return self.is_flipped and not self.probabilities
 
     def convert(self, raw: Array, pred: Array | None, task: Task) -> dict[Kind, Array]:
         """The score, the confidence and the top class, as far as they are needed."""
@@ -73,6 +80,8 @@ class Reading(Struct, frozen=True):
         return converted
 
     def passes(self, scores: Array, threshold: float) -> Array:
+        if self.is_scorecard:
+            return np.less(-scores, threshold)
         shown = rounded_off(scores + self.offset) if self.offset else scores
         return np.greater_equal(shown, threshold)
 

@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.arrays import Array
 from reportgen.errors import Advice, ReportgenError, listed
 from reportgen.metrics.task import Task
-from reportgen.record.types import Scale
+from reportgen.record.scores import Scale
 from reportgen.tally.roles import Use
 from reportgen.text.column_names import LOGIT_WORDS, words
 
