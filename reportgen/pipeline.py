@@ -31,7 +31,7 @@ from reportgen.render.files import check_outputs
 from reportgen.report import ComparisonReport, Report, Worksheets
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.stage import settle
-from reportgen.tuning import spec_for_tuning, wants_tuning, with_tuned_cuts
+from reportgen.tuning import about_the_other_data, spec_for_tuning, wants_tuning, with_tuned_cuts
 
 _NO_ARRAYS = Arrays()
 
@@ -50,10 +50,11 @@ def build(
     with ExitStack() as cleanup:
         if wants_tuning(spec):
             own, others = spec_for_tuning(spec), spec.tune_on
-            plan = _plan_one_model(
-                list(others) if len(others) > 1 else others[0], _NO_ARRAYS, own, cleanup
-            )
-            spec = with_tuned_cuts(spec, *_settled(plan, progress))
+            with about_the_other_data():
+                plan = _plan_one_model(
+                    list(others) if len(others) > 1 else others[0], _NO_ARRAYS, own, cleanup
+                )
+                spec = with_tuned_cuts(spec, *_settled(plan, progress))
         dataset, fingerprints = _settled(_plan_one_model(data, arrays, spec, cleanup), progress)
         (model,) = measure_models(dataset, [None], spec)
         record = fingerprints.added_to(
@@ -86,8 +87,9 @@ def compare(
                     f"Give --tune-on once for each input, in the same order. There are "
                     f"{len(sources)}, and it is given for {len(spec.tune_on)}."
                 )
-            plan = _plan_models([], spec.tune_on, _NO_ARRAYS, spec_for_tuning(spec), cleanup)
-            spec = with_tuned_cuts(spec, *_settled(plan, progress))
+            with about_the_other_data():
+                plan = _plan_models([], spec.tune_on, _NO_ARRAYS, spec_for_tuning(spec), cleanup)
+                spec = with_tuned_cuts(spec, *_settled(plan, progress))
         dataset, fingerprints = _settled(
             _plan_models(names, sources, arrays, spec, cleanup), progress
         )

@@ -1,5 +1,9 @@
 """Carry a threshold from the data that it was chosen on to the data that are judged."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from reportgen.errors import ReportgenError
 from reportgen.load.fingerprints import Fingerprints
 from reportgen.options.spec import Spec
 from reportgen.options.thresholds import Threshold, TunedCut
@@ -26,6 +30,14 @@ def spec_for_tuning(spec: Spec) -> Spec:
     )
 
 
+@contextmanager
+def about_the_other_data() -> Iterator[None]:
+    try:
+        yield
+    except ReportgenError as error:
+        raise type(error)(f"In the data of --tune-on: {error.message}", *error.advice) from None
+
+
 def with_tuned_cuts(spec: Spec, tuned_on: Dataset, fingerprints: Fingerprints) -> Spec:
     """With a threshold for each model that has scores, in place of the aims."""
     cuts: list[Threshold] = []
@@ -34,11 +46,12 @@ def with_tuned_cuts(spec: Spec, tuned_on: Dataset, fingerprints: Fingerprints) -
         if reading.aim is None:
             cuts.append(reading.threshold)
             continue
-        sources = fingerprints.sources_of(model)
+        sources, scores = fingerprints.sources_of(model), tuned_on.whole.model_scores(model)
+        assert scores is not None
         tuning = Tuning(
             files=[source.name for source in sources if source.kind == "file"],
             sha256=[source.sha256 for source in sources if source.sha256],
-            n=round(float(tuned_on.whole.cells.amounts.samples.sum())),
+            n=round(float(scores.total().samples)),
         )
         meaning, sums = meaning_of(tuned_on, model), checksums_of(tuned_on, model)
         cuts.append(TunedCut(reading.aim, reading.threshold, tuning, meaning, sums))

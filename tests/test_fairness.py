@@ -84,7 +84,10 @@ def test_a_tiny_group_or_a_blank_is_neither_the_reference_nor_a_victim():
 
 
 def test_a_named_reference_that_fares_worst_is_said_to():
-    said = words(lending(EQUAL_ERRORS, protected="origin=b").to_html())
+    report = lending(EQUAL_ERRORS, protected="origin=b")
+    assert "The group where origin is “B” is at a disadvantage" in report.findings[0].text
+    said = words(report.to_html())
+    assert "the customary limit" not in said
     assert "The reference group is itself at a disadvantage against “A”" in said
 
 
@@ -96,7 +99,7 @@ def test_groups_have_their_calibration_and_an_assumed_cut_judges_none():
     report = reportgen.evaluate(**options)
     assert "adverse-impact" not in codes(report)
     said = words(report.to_html())
-    assert "no group is judged by them" in said
+    assert "no group is said to be at a disadvantage" in said
     table = said[said.index("Truly favourable") :].partition("The small figures")[0]
     assert f" {truth[sex == 'f'].sum() / score[sex == 'f'].sum():.2f} " in table
 
@@ -144,3 +147,35 @@ def test_an_edited_ratio_is_refused():
     assert "impact ratio of 'B'" in refusal(
         reportgen.from_record, write(json.dumps(saved), "a.json")
     )
+
+
+@pytest.mark.parametrize("threshold", [0.5, "specificity=0.9"])
+def test_those_who_are_turned_down_count_although_they_have_no_outcome(threshold):
+    truth, score = binary_scores(2000)
+    sex = np.where(score > 0.6, "m", np.array(["f", "m"])[np.arange(2000) % 2])
+    sex[score > 0.95] = "x"
+    report = reportgen.evaluate(
+        truth=np.where(score > 0.7, np.nan, truth),
+        score=score,
+        threshold=threshold,
+        protected={"sex": sex},
+        favourable=0,
+        require="impact_ratio >= 0.8",
+    )
+    approved = score < report.record.scores.threshold
+    groups = report.fairness.set_index("value")
+    assert groups.impact_ratio["m"] == pytest.approx(
+        approved[sex == "m"].mean() / approved[sex == "f"].mean()
+    )
+    assert groups.unlabelled["x"] == groups.n["x"] == (sex == "x").sum()
+    assert not report.passed
+    assert "include the rows that have no true label" in words(
+        reportgen.from_record(report.save("a.json")).to_html()
+    )
+
+
+def test_a_comparison_says_which_model_has_an_adverse_impact():
+    sex, truth = np.arange(400) % 2, np.arange(400) // 2 % 2
+    table = {"truth": truth, "sex": sex, "old": truth, "new": truth | sex}
+    report = reportgen.compare(table, pred=["old", "new"], protected="sex", favourable=1)
+    assert "With “new”, a protected group is at a disadvantage" in " ".join(repr(report).split())

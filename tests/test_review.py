@@ -40,9 +40,24 @@ RAISES = {
         ),
         "The group where age is “<25” is at a disadvantage",
     ),
+    "population-shift": (
+        lambda: reportgen.evaluate(
+            truth=TRUTH, score=SCORE, slices={"day:year": np.where(SCORE > 0.5, "2025", "2024")}
+        ),
+        "In 2025, the population stability index against 2024 is",
+    ),
+    "target-missed": (
+        lambda: reportgen.evaluate(
+            truth=TRUTH,
+            score=SCORE**3,
+            threshold="recall=0.9",
+            tune_on={"truth": TRUTH, "score": SCORE},
+        ),
+        "to reach a recall of at least 90%. Here the recall is only",
+    ),
     "declining": (
         lambda: reportgen.evaluate(SAMPLES / "loans.csv", slices="opened:quarter"),
-        "From 2025-Q1 to 2025-Q4, the trend of its ROC AUC runs from",
+        "From 2025-Q1 to 2025-Q4, the trend of the model’s ROC AUC runs from",
     ),
     "not-above-baseline": (
         lambda: reportgen.evaluate(DOGS),

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import ks_2samp, somersd
 from sklearn.metrics import f1_score, roc_curve
 from statsmodels.stats.proportion import confint_proportions_2indep, proportion_confint
-from support import SAMPLES, binary_scores, codes, pdf_pages, refusal, words, write
+from support import SAMPLES, binary_scores, codes, counted, pdf_pages, refusal, words, write
 
 import reportgen
 
@@ -292,7 +292,9 @@ def test_the_samples_that_are_asked_for_do_settle_a_requirement(found, of):
         return reportgen.evaluate(cells=cells, require="recall.low >= 0.9")
 
     (gate,) = report(1).gates
-    assert f"about {gate.more_samples:,} more samples would settle it" in words(report(1).to_html())
+    assert f"about {gate.more_samples:,} more samples would just settle it" in words(
+        report(1).to_html()
+    )
     growth = 1 + gate.more_samples / (2 * of)
     assert report(1.15 * growth).passed
     assert not report(0.85 * growth).passed
@@ -355,4 +357,35 @@ def test_an_edited_gini_is_refused():
     gini |= {"value": gini["high"], "part": gini["high"] * gini["whole"]}
     assert "gini does not follow" in refusal(
         reportgen.from_record, write(json.dumps(saved), "a.json")
+    )
+
+
+def test_a_good_loan_is_never_taken_for_a_default():
+    truth, points, _ = scorecard()
+    options = {"score": points, "score_of": "good", "threshold": 700, "vocabulary": "credit"}
+    report = reportgen.evaluate(truth=np.where(truth, "bad", "good"), **options)
+    assert report.metrics["prevalence"].value == truth.mean()
+    assert "--positive late" in refusal(
+        reportgen.evaluate, truth=np.where(truth, "late", "good"), **options
+    )
+
+
+def test_the_slice_that_really_fails_is_the_one_reported():
+    cells = {(1, 1, "tiny"): 9, (1, 0, "tiny"): 1, (1, 1, "large"): 750, (1, 0, "large"): 250}
+    (gate,) = counted(
+        cells | {(0, 0, "large"): 50}, require="recall.low >= 0.8 in every slice"
+    ).gates
+    assert (gate.slice[1], gate.slices_failed, gate.more_samples) == ("large", 2, None)
+
+
+def test_a_cheaper_threshold_that_would_fail_a_requirement_says_so():
+    report = reportgen.evaluate(
+        SAMPLES / "cancer_logistic.csv",
+        positive="malignant",
+        cost="fp=1,fn=10",
+        require="specificity >= 0.9",
+    )
+    assert (
+        "the specificity would be 80.4%, and its requirement would not be met"
+        in report.findings[0].text
     )

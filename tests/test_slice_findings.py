@@ -49,7 +49,7 @@ def test_more_misses_and_fewer_false_alarms_names_both_groups():
         "misses more where group0 is “north”, and raises more false alarms where "
         "group0 is “south”" in said
     )
-    assert "only 5.0% (25 of 500) in that slice, against 20.0%" in said
+    assert "only 5.0% (25 of 500) there, against 20.0%" in said
     assert "worse" not in said.partition("Where the predictions went")[0]
 
 

@@ -124,7 +124,7 @@ def test_a_decline_is_found_and_its_line_is_that_of_statsmodels():
     assert (trend.start, trend.end) == pytest.approx((fitted[0], fitted[7]))
     assert codes(report)[0] == "declining"
     assert "slice-gap" not in codes(report)
-    sentence = f"the trend of its ROC AUC runs from {trend.start:.3f} to {trend.end:.3f}"
+    sentence = f"the trend of the model’s ROC AUC runs from {trend.start:.3f} to {trend.end:.3f}"
     assert sentence in pdf_pages(report.save("a.pdf"))[0]
     assert reportgen.from_record("a.pdf").record.timelines == report.record.timelines
     for name in ("over-time-roc_auc", "over-time-observed_expected"):
@@ -182,3 +182,23 @@ def test_a_gap_in_the_months_keeps_their_distance():
     some = loans[loans.opened.str[5:7].isin(["01", "02", "11"])]
     timeline = reportgen.evaluate(some, slices="opened:month").record.timelines[0]
     assert [period.position for period in timeline.periods] == [0, 1, 10]
+
+
+def test_a_collapse_from_near_perfect_is_a_decline():
+    assert "declining" in codes(months([30, 30, 30, 1.5, 1, 0.5, 0.2])[1])
+
+
+def test_a_trend_ends_at_the_last_period_that_has_the_figure():
+    frame, _ = months([1.8, 1.2, 0.6, 0.6, 0.6])
+    frame.loc[frame.day > "2025-03", "truth"] = False
+    report = reportgen.evaluate(frame, slices="day:month", require="auc >= 0.7")
+    assert "From 2025-01 to 2025-03, the trend" in report.findings[0].text
+    assert "which would fail" in repr(report)
+
+
+def test_the_stability_of_a_score_that_is_nearly_all_one_value():
+    score = np.repeat([0.8, 0.2, 0.8, 0.2], [930, 70, 320, 680])
+    day = {"day:year": np.repeat(["2024", "2025"], 1000)}
+    record = reportgen.evaluate(truth=np.arange(2000) % 2, score=score, slices=day).record
+    expected = 0.61 * np.log(0.93 / 0.32) + 0.61 * np.log(0.68 / 0.07)
+    assert record.timelines[0].periods[1].stability.index == pytest.approx(expected)

@@ -17,11 +17,10 @@ from reportgen.analysis.primary import primary_of
 from reportgen.analysis.provenance import provenance
 from reportgen.analysis.scores.summary import summarize_scores
 from reportgen.analysis.slices import describe_slice, gaps
-from reportgen.analysis.timelines import timelines_of
 from reportgen.metrics.task import Task
 from reportgen.options.requirements import Requirement
 from reportgen.options.spec import Spec
-from reportgen.record.types import FORMAT, Cost, Document, Evaluation
+from reportgen.record.types import FORMAT, Cost, Document, Evaluation, Timeline
 from reportgen.settle.dataset import Dataset
 
 
@@ -40,7 +39,7 @@ def evaluate_model(
     baseline, scores = judge_baseline(whole), summarize_scores(whole, spec, dataset.binned)
     slices = [describe_slice(part, dataset.description.only_protected) for part in model.slices]
     primary, kept = primary_of(dataset, whole, spec.primary), KeptRows(dataset, whole)
-    fairness, timelines = fairness_of(dataset, model), timelines_of(dataset, model, primary)
+    fairness, timelines = fairness_of(dataset, model), _timelines(dataset, model, primary)
     cost = _cost(whole, spec.cost) if spec.cost else None
     evidence = Evidence(
         whole,
@@ -86,6 +85,15 @@ def evaluate_model(
         provenance=provenance(dataset, whole.model, whole.design),
         document=document,
     )
+
+
+def _timelines(dataset: Dataset, model: Model, primary: Sequence[str]) -> list[Timeline]:
+    if not any(use.period for use in dataset.description.uses.values()):
+        return []
+    # Imported here because it needs SciPy, which takes a tenth of a second.
+    from reportgen.analysis.timelines import timelines_of
+
+    return timelines_of(dataset, model, primary)
 
 
 def _scale(task: Task) -> Literal["steps", "values"] | None:

@@ -1,15 +1,12 @@
 """Judge each requirement on the figure that it is about."""
 
-import math
 from typing import NamedTuple
-
-from msgspec.structs import replace
 
 from reportgen.analysis.differences import Challenge, MeasuredPair
 from reportgen.analysis.fairness import fairness_of
+from reportgen.analysis.gate_verdict import PlacedFigure, TestSize, gate_for
 from reportgen.analysis.measurement import Measurement, Model
 from reportgen.errors import did_you_mean, listed, quoted
-from reportgen.inference.sample_size import growth_to_clear
 from reportgen.metrics.metric import BetweenGroups, OfCounts
 from reportgen.options.requirements import Requirement, check_every_class
 from reportgen.record.estimates import Estimate
@@ -28,85 +25,53 @@ class _Place(NamedTuple):
 def judge(
     requirement: Requirement, dataset: Dataset, model: Model, challenge: Challenge | None = None
 ) -> Gate:
-    """Of several slices or classes, the worst is the one reported."""
-    in_every_class = _is_for_every_class(requirement, model)
+    in_every_class, whole = _is_for_every_class(requirement, model), model.whole
     if isinstance(requirement.metric.formula, BetweenGroups) and not in_every_class:
-        places, figures = _impact_ratios(requirement, dataset, model)
+        figures = _impact_ratios(requirement, dataset, model)
     else:
-        places = (_every_class if in_every_class else _places)(requirement, dataset, model)
-        figures = [_figure(requirement, place, model, challenge) for place in places]
-    worst = min(figures, key=requirement.headroom)
-    at, label = places[figures.index(worst)]
-    observed = requirement.observed(worst)
-    failed = sum(not requirement.is_met(figure) for figure in figures)
-    values_pass = all(replace(requirement, end="value").is_met(figure) for figure in figures)
-    growth = _growth_to_pass(requirement, figures, model) if failed and values_pass else None
-    return Gate(
-        requirement=requirement.written,
-        passed=not failed,
-        metric=requirement.metric.key,
-        bar=requirement.bar,
-        observed=observed,
-        reason=(worst.reason or "no-interval") if observed is None else None,
-        difference=requirement.difference,
-        model=model.name,
-        slice=None if at is None else (model.slices[at].column, model.slices[at].value),
-        slices_failed=0 if at is None else failed,
-        label=model.whole.classes[label] if in_every_class and label is not None else None,
-        classes_failed=failed if in_every_class else 0,
-        estimate=None if worst.value is None else Estimate(worst.value, worst.low, worst.high),
-        in_doubt=sum(map(requirement.is_in_doubt, figures)) if values_pass else 0,
-        more_samples=_more(model.whole.n, growth) if growth else None,
-        more_groups=_more(dataset.groups.count, growth) if growth and dataset.groups else None,
+        figures = [
+            PlacedFigure(
+                _figure(requirement, place, model, challenge),
+                None
+                if place.slice is None
+                else (model.slices[place.slice].column, model.slices[place.slice].value),
+                whole.classes[place.label] if in_every_class and place.label is not None else None,
+            )
+            for place in (_every_class if in_every_class else _places)(requirement, dataset, model)
+        ]
+    reading = whole.observations.readings.get(whole.model)
+    # A cut that was picked to reach a target would sit just as close to it on any more data.
+    is_picked_for_it = bool(
+        reading
+        and reading.predictions == "chosen"
+        and reading.aim
+        and reading.aim.metric == requirement.metric.key
     )
-
-
-def _growth_to_pass(
-    requirement: Requirement, figures: list[Estimate], model: Model
-) -> float | None:
-    """How many times as large the test must be, if each figure keeps its value."""
-    bounds = (
-        (-math.inf, math.inf)
-        if requirement.difference
-        else requirement.metric.bounds(model.whole.task)
+    size = TestSize(
+        whole.n,
+        dataset.groups.count if dataset.groups else None,
+        requirement.metric.bounds(whole.task),
     )
-    needed = []
-    for figure in figures:
-        if not requirement.is_met(figure):
-            end = requirement.observed(figure)
-            if figure.value is None or end is None:
-                return None
-            needed.append(growth_to_clear(figure.value, end, requirement.bar, bounds))
-    return None if None in needed else max(filter(None, needed), default=None)
+    return gate_for(requirement, figures, model.name, None if is_picked_for_it else size)
 
 
-def _more(count: int, growth: float) -> int:
-    """Rounded up to two digits."""
-    extra = max(math.ceil(count * (growth - 1)), 1)
-    step = 10 ** max(len(str(extra)) - 2, 0)
-    return int(math.ceil(extra / step) * step)
-
-
-def _impact_ratios(
-    requirement: Requirement, dataset: Dataset, model: Model
-) -> tuple[list[_Place], list[Estimate]]:
+def _impact_ratios(requirement: Requirement, dataset: Dataset, model: Model) -> list[PlacedFigure]:
     """Of every protected group but the references and the blanks."""
     wanted = plain(requirement.every or "group")
     if wanted not in ("slice", "group", *map(plain, dataset.references)):
         raise requirement.fault(
             f"{quoted(requirement.every)} is not one of the columns given with --protected."
         )
-    position = {(part.column, part.value): at for at, part in enumerate(model.slices)}
     groups = [
         group
         for group in fairness_of(dataset, model)
         if group.value not in ("", group.reference)
         and wanted in ("slice", "group", plain(group.column))
     ]
-    if not groups:
-        return [_Place(None, None)], [Estimate(None, reason="one-group")]
-    places = [_Place(position[group.column, group.value], None) for group in groups]
-    return places, [group.impact_ratio for group in groups]
+    if not groups or groups[0].impact_ratio.value is None:
+        reason = groups[0].impact_ratio.reason if groups else "one-group"
+        return [PlacedFigure(Estimate(None, reason=reason))]
+    return [PlacedFigure(group.impact_ratio, (group.column, group.value)) for group in groups]
 
 
 def _is_for_every_class(requirement: Requirement, model: Model) -> bool:

@@ -73,7 +73,14 @@ def _trend(design: Design, by_position: dict[int, Measurement], key: str) -> Tre
     decline = start - end if metric.better == "higher" else end - start
     matters = decline >= (_DECLINE if metric.stays_within_one else _GROWTH_OF_A_LOSS * abs(start))
     p = min(line.p * design.looks, 1.0)
-    return Trend(key, start, end, p, bool(matters and decline > 0 and design.is_clear(p)))
+    return Trend(
+        key,
+        (min(known), max(known)),
+        start,
+        end,
+        p,
+        bool(matters and decline > 0 and design.is_clear(p)),
+    )
 
 
 def _has_two_classes(own: Measurement, key: str) -> bool:

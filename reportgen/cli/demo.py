@@ -30,7 +30,7 @@ def write_demo(folder: Path) -> Path:
         threshold="sensitivity=0.85",
         tune_on=samples / "screening_tuning.csv",
         slices="hospital",
-        require=["sensitivity.low >= 0.8", "specificity >= 0.75"],
+        require=["sensitivity.low >= 0.75", "specificity >= 0.75"],
     )
     credit = api.evaluate(
         samples / "loans.csv",
@@ -40,7 +40,7 @@ def write_demo(folder: Path) -> Path:
         slices=["channel", "opened:month"],
         protected="age:25,60",
         favourable="no default",
-        require=["gini >= 0.4", "impact_ratio >= 0.8"],
+        require="gini >= 0.4",
     )
     comparison = api.compare([old, new], id="id", positive="malignant")
     class_set = api.worksheets(variants=4)

@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import chdtri, stdtr
 
 from reportgen.arrays import Array
 from reportgen.inference.design import Design
 from reportgen.inference.share import Share
-from reportgen.inference.significance import two_sided
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Stability
 
@@ -34,9 +33,13 @@ def fit_line(design: Design, times: Array, estimates: Sequence[Estimate], sizes:
     slope = float(pulls @ values)
     fitted = np.average(values, weights=sizes) + slope * centred
     # Periods may differ by more than luck and still have no trend, as seasons do.
-    scatter = float(((values - fitted) ** 2 / variances).sum()) / (len(values) - 2)
-    error = math.sqrt(float(pulls**2 @ variances) * max(scatter, 1))
-    return Line(float(fitted[0]), float(fitted[-1]), two_sided(slope / error))
+    freedom, by_luck = len(values) - 2, float(pulls**2 @ variances)
+    by_scatter = float(sizes @ (values - fitted) ** 2) / freedom * float(pulls**2 @ (1 / sizes))
+    variance = max(by_luck, by_scatter)
+    # Only the part beyond luck is estimated from so few periods (Satterthwaite).
+    freedom_left = freedom / max(1 - by_luck / variance, 1e-6) ** 2
+    p = 2 * float(stdtr(freedom_left, -abs(slope) / math.sqrt(variance)))
+    return Line(float(fitted[0]), float(fitted[-1]), p)
 
 
 def stability(design: Design, first: Share, own: Share) -> Stability:
@@ -47,15 +50,10 @@ def stability(design: Design, first: Share, own: Share) -> Stability:
     index = float((after - before) @ np.log(after / before))
     # With no shift, the index is chi-squared times this (Yurdakul and Naranjo).
     unit = 1 / _size(design, first) + 1 / _size(design, own)
-    return Stability(index, unit * _chi_squared(len(before) - 1, design))
+    return Stability(
+        index, unit * float(chdtri(len(before) - 1, (1 - design.level) / design.looks))
+    )
 
 
 def _size(design: Design, bands: Share) -> float:
     return float(1 / np.average(1 / design.size_of(bands), weights=bands.value))
-
-
-def _chi_squared(freedom: int, design: Design) -> float:
-    """The value that it passes as seldom as the level allows (Wilson and Hilferty)."""
-    z = NormalDist().inv_cdf(1 - (1 - design.level) / design.looks)
-    spread = 2 / (9 * freedom)
-    return float(freedom * (1 - spread + z * math.sqrt(spread)) ** 3)

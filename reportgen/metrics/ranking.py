@@ -153,29 +153,6 @@ class Ranking:
             at.cuts[ahead] if widest >= -gaps[behind] else np.nextafter(at.cuts[behind], np.inf)
         )
 
-    def tenths(self, bands: int) -> Array:
-        """Rising scores that each start a band, but for the first. Tied scores stay together."""
-        sides = [side for side in (self.positives, self.negatives) if len(side.scores)]
-        total, rows = sum(side.total for side in sides), sum(len(side.scores) for side in sides)
-        most_above = total * (np.arange(1, bands) / bands + 0.5 / rows)
-
-        def lowest_in(side: Side) -> Array:
-            low, high = np.zeros(bands - 1, int), np.full(bands - 1, len(side.scores))
-            while (low < high).any():
-                middle = (low + high) // 2
-                scores = side.scores.take(middle, mode="clip")
-                fits = sum(each.at_least(scores) for each in sides) <= most_above
-                low, high = (
-                    np.where(fits, low, np.minimum(middle + 1, high)),
-                    np.where(fits, middle, high),
-                )
-            return np.where(low < len(side.scores), side.scores.take(low, mode="clip"), np.inf)
-
-        starts = np.unique(np.min([lowest_in(side) for side in sides], axis=0))
-        return np.asarray(
-            starts[np.isfinite(starts) & (starts > min(side.scores[0] for side in sides))]
-        )
-
     def precision_bias(self) -> float:
         """How much average precision gains as each positive counts towards its own precision."""
         called = self._called()

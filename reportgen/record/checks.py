@@ -128,9 +128,7 @@ def _check_slices(model: Evaluation) -> None:
 
 
 def _check_fairness(model: Evaluation) -> None:
-    slices = {(part.column, part.value) for part in model.slices}
     groups = {(group.column, group.value) for group in model.fairness}
-    _require_all(groups, slices, "the group")
     _require_all(((group.column, group.reference) for group in model.fairness), groups, "the group")
     _require_all([model.favourable] if groups else [], model.per_class, "the class")
     for group in model.fairness:
@@ -146,7 +144,9 @@ def _check_timelines(model: Evaluation) -> None:
         _require_all(
             ((timeline.column, each.value) for each in timeline.periods), slices, "the period"
         )
-        _require_all((trend.metric for trend in timeline.trends), model.metrics, "the metric")
+        for trend in timeline.trends:
+            _require_all([trend.metric], model.metrics, "the metric")
+            _require_all(trend.positions, positions, "the period")
 
 
 def _check_scores(model: Evaluation) -> None:
@@ -282,6 +282,17 @@ def _check_finding(model: Evaluation, finding: Finding) -> None:
                 and trend.declining
                 for timeline in model.timelines
                 for trend in timeline.trends
+            )
+        case "population-shift":
+            has_evidence = any(
+                (timeline.column, period.value) == (values["column"], values["value"])
+                and period.stability
+                for timeline in model.timelines
+                for period in timeline.periods
+            )
+        case "target-missed":
+            has_evidence = bool(
+                scores and scores.aim and scores.aim.target and scores.aim.metric in model.metrics
             )
         case "few-samples":
             has_evidence = values.get("metric", model.exact_key) in model.metrics

@@ -73,6 +73,11 @@ class _AdverseImpact(TypedDict):
     others: list[str]
 
 
+class _InAPeriod(TypedDict):
+    column: str
+    value: str
+
+
 class _Declining(TypedDict):
     column: str
     metric: Code
@@ -133,10 +138,12 @@ VALUES: dict[str, type] = {
     "not-above-baseline": _Nothing,
     "over-confident": _Nothing,
     "overstates-risk": _Nothing,
+    "population-shift": _InAPeriod,
     "reversed-scores": _Nothing,
     "slice-gap": _SliceGap,
     "suspiciously-perfect": _Nothing,
     "swapped-classes": _SwappedClasses,
+    "target-missed": _Nothing,
     "threshold-picked": _Nothing,
     "under-confident": _Nothing,
     "understates-risk": _Nothing,

@@ -85,14 +85,18 @@ class Slice(Struct, frozen=True, omit_defaults=True):
 class GroupOutcome(Struct, frozen=True):
     """How one protected group fares. Its other figures are those of the slice of that name.
 
+    `n` and the favourable rate include the `unlabelled` samples, which that slice lacks.
     `wrongly_denied` is a share of the samples that truly have the favourable class, and
-    `wrongly_favoured` of the others. `disadvantaged` says that its ratio is clearly too low.
+    `wrongly_favoured` of the others. `disadvantaged` says that its ratio is clearly too low or,
+    of the reference, that another group's is clearly too high.
     """
 
     column: str
     value: str
     reference: str
     reference_was_given: bool
+    n: int
+    unlabelled: int
     favourable_rate: Estimate
     impact_ratio: Estimate
     wrongly_denied: Estimate
@@ -116,9 +120,13 @@ class Period(Struct, frozen=True):
 
 
 class Trend(Struct, frozen=True):
-    """A straight line through a figure: its two ends, and the p-value of its slope."""
+    """A straight line through a figure: its two ends, and the p-value of its slope.
+
+    `positions` are those of the first and the last period that have the figure.
+    """
 
     metric: Code
+    positions: tuple[int, int]
     start: float
     end: float
     p: float

@@ -211,12 +211,14 @@ class Page:
             written = numbers.percent(number, finer + 1)
         return numbers.signed(written) if change else written
 
-    def interval(self, key: str, figure: Estimate | Difference, change: bool = False) -> str:
+    def interval(
+        self, key: str, figure: Estimate | Difference, change: bool = False, finer: int = 0
+    ) -> str:
         """With more digits where the two ends would look alike."""
         if figure.low is None:
             return ""
-        for finer in range(4):
-            low, high = (self.value(key, end, change, finer) for end in (figure.low, figure.high))
+        for more in range(finer, finer + 4):
+            low, high = (self.value(key, end, change, more) for end in (figure.low, figure.high))
             if low != high and not low.startswith(numbers.OVER):
                 break
         high = "1" if high.startswith(numbers.OVER) else high

@@ -35,9 +35,16 @@ _ClassOf = dict[Role, dict[str, int]]  # for each column, the class of each of i
 
 
 def settle_classes(
-    counts: Counts, description: Description, spec: Spec, also_predicted: tuple[str, ...] = ()
+    counts: Counts,
+    description: Description,
+    spec: Spec,
+    also_predicted: tuple[str, ...] = (),
+    keep_unlabelled: bool = False,
 ) -> Dataset:
-    """`also_predicted` names classes that only the scores predict."""
+    """`also_predicted` names classes that only the scores predict.
+
+    With `keep_unlabelled`, a blank truth gets a stand-in, for figures that never look at it.
+    """
     cells, samples = counts.cells, counts.cells.amounts.samples
     if spec.ordinal and description.class_order and not spec.labels:
         spec = spec.with_options(labels=description.class_order)
@@ -57,6 +64,8 @@ def settle_classes(
     sets, codes = _codes(labels, spelled, class_of, is_sets)
     _check_same_truth(cells, codes, description)
     truth = np.select([is_total, is_padding], [_TOTALS, _PADDING], codes[TRUTH])
+    if keep_unlabelled:
+        truth = np.where(truth == BLANK, truth.max(), truth)
     used = np.flatnonzero((truth >= 0) & (samples > 0))
     if not cells.amounts.weight[used].sum() > 0:
         raise ReportgenError(

@@ -31,6 +31,7 @@ class Dataset(Struct, frozen=True):
     binned: bool
     groups: Groups | None
     subsets: tuple[Subset, ...] = ()
+    protected_groups: tuple[Subset, ...] = ()  # with any unlabelled rows, under a stand-in truth
     favourable: int | None = None
     references: dict[str, str | None] = {}  # for each protected column, any group that was named
 

@@ -7,14 +7,17 @@ from reportgen.text.spelling import number_of, same_key
 
 GUESS = "rarer"
 _USUAL = ("1", "true", "yes", "positive", "pos", "y")
+_DEFAULTS = ("default", "defaulted", "bad", "charged off")
 # In English, Spanish, German and French, without spaces.
 _NEGATION = re.compile(r"not?(an?)?|non|un|no(es)?(una?)?|nicht|keine?|pas(une?|de?)?")
 
 
-def choose_positive(names: Sequence[str], supports: Sequence[float]) -> tuple[int, str]:
+def choose_positive(
+    names: Sequence[str], supports: Sequence[float], is_credit: bool
+) -> tuple[int, str]:
     """The position of the positive class among two, and the code of the reason."""
     keys = [same_key(name).casefold() for name in names]
-    for usual in _USUAL:
+    for usual in (*_USUAL, *(_DEFAULTS if is_credit else ())):
         if usual in keys and _is_conventional(usual, other=keys[1 - keys.index(usual)]):
             return keys.index(usual), "usual"
     for at in (0, 1):

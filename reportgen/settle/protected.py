@@ -1,23 +1,32 @@
 """Settle which answer is the favourable one, and which groups were named as references."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from reportgen.errors import Advice, ReportgenError, did_you_mean, listed, quoted
 from reportgen.options.spec import Spec
-from reportgen.settle.dataset import Dataset
+from reportgen.settle.dataset import Dataset, Subset
 from reportgen.text.spelling import same_key, tidy
 
 _MOST_OFFERED = 4
 
 
-def with_protected_groups(dataset: Dataset, spec: Spec) -> Dataset:
-    if not dataset.description.protected:
-        return dataset
+def with_protected_groups(dataset: Dataset, everyone: Sequence[Subset], spec: Spec) -> Dataset:
+    """`everyone` has the slices with their unlabelled rows too."""
+    description = dataset.description
+    if description.unmatched:
+        raise ReportgenError(
+            f"--protected needs every answer that the model gave, but {description.unmatched:,} "
+            "have an id that the truth file lacks. Add those ids to it, with a blank truth."
+        )
+    groups = tuple(part for part in everyone if part.column in description.protected)
     references = {
-        column: None if written is None else _group(dataset, column, written)
-        for column, written in dataset.description.protected.items()
+        column: None if written is None else _group(groups, column, written)
+        for column, written in description.protected.items()
     }
-    return replace(dataset, favourable=_favourable(dataset, spec), references=references)
+    favourable = _favourable(dataset, spec)
+    return replace(dataset, favourable=favourable, references=references, protected_groups=groups)
 
 
 def _favourable(dataset: Dataset, spec: Spec) -> int:
@@ -33,8 +42,8 @@ def _favourable(dataset: Dataset, spec: Spec) -> int:
     return dataset.labels.require(spec.favourable, "--favourable")
 
 
-def _group(dataset: Dataset, column: str, written: str) -> str:
-    values = [part.value for part in dataset.subsets if part.column == column and part.value]
+def _group(groups: Sequence[Subset], column: str, written: str) -> str:
+    values = [part.value for part in groups if part.column == column and part.value]
     key = same_key(tidy(written))
     alike = [value for value in values if value.casefold() == key.replace(">=", "≥").casefold()]
     if key in values or len(alike) == 1:

@@ -1,5 +1,7 @@
 """The steps of settling, in order."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from reportgen.errors import ReportgenError
@@ -16,19 +18,49 @@ from reportgen.tally.description import Description
 
 
 def settle(counts: Counts, description: Description, spec: Spec) -> Dataset:
-    dataset = settle_classes(counts, description, spec)
+    dataset = _with_readings(counts, description, spec)
+    _check_score_options(dataset, spec)
+    dataset = _with_answers(dataset, _thresholds(dataset, spec), spec)
+    if not description.protected:
+        return dataset
+    everyone = (
+        _with_unlabelled(dataset, counts, description, spec)
+        if "blank-truth" in dataset.rows.left_out
+        else dataset
+    )
+    return with_protected_groups(dataset, everyone.subsets, spec)
+
+
+def _with_readings(
+    counts: Counts, description: Description, spec: Spec, keep_unlabelled: bool = False
+) -> Dataset:
+    dataset = settle_classes(counts, description, spec, (), keep_unlabelled)
     if unseen := unseen_winners(dataset):
-        dataset = settle_classes(counts, description, spec, also_predicted=unseen)
+        dataset = settle_classes(counts, description, spec, unseen, keep_unlabelled)
     for model in range(description.models):
         dataset = with_reading(dataset, model, spec)
-    _check_score_options(dataset, spec)
-    for model, threshold in enumerate(_thresholds(dataset, spec)):
+    return dataset
+
+
+def _with_answers(dataset: Dataset, thresholds: Sequence[Threshold | None], spec: Spec) -> Dataset:
+    for model, threshold in enumerate(thresholds):
         if threshold is not None:
             dataset = with_predictions(dataset, model, threshold, spec.cost)
         elif dataset.whole.predictions(model) is None:
             dataset = as_hard_labels(with_predictions(dataset, model, None, None), model)
-    dataset = replace(dataset, subsets=tuple(subsets(dataset.whole, description)))
-    return with_protected_groups(dataset, spec)
+    return replace(dataset, subsets=tuple(subsets(dataset.whole, dataset.description)))
+
+
+def _with_unlabelled(
+    labelled: Dataset, counts: Counts, description: Description, spec: Spec
+) -> Dataset:
+    """The same models at the same cuts, on every row: those who are turned down have no outcome."""
+    whole = labelled.whole
+    if whole.task.positive is not None:
+        spec = spec.with_options(positive=labelled.labels.classes[whole.task.positive])
+    cuts = {model: reading.threshold for model, reading in whole.readings.items()}
+    thresholds = [cuts.get(model) for model in range(description.models)]
+    return _with_answers(_with_readings(counts, description, spec, True), thresholds, spec)
 
 
 def _thresholds(dataset: Dataset, spec: Spec) -> list[Threshold | None]:

@@ -31,7 +31,11 @@ def choose_task(
     if len(pair) != 2 or given not in (None, *pair):
         return Task(classes, given, grades=grades), reason
     if given is None:
-        at, reason = choose_positive([labels.keys[index] for index in pair], support[pair].tolist())
+        at, reason = choose_positive(
+            [labels.keys[index] for index in pair],
+            support[pair].tolist(),
+            spec.vocabulary == "credit",
+        )
         given = pair[at]
     return Task(classes, given, sum(pair) - given, grades=grades), reason
 

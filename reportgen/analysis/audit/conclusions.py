@@ -37,9 +37,11 @@ def audit_gates(record: Record) -> None:
         if gate.estimate:
             require(is_same(gate.observed, requirement.observed(gate.estimate)), problem)
         if figures := _figures(record, gate, requirement):
-            worst = min(figures, key=requirement.headroom)
+            is_among_them = any(
+                is_same(gate.observed, requirement.observed(each)) for each in figures
+            )
             require(
-                is_same(gate.observed, requirement.observed(worst)),
+                is_among_them and (not gate.passed or all(map(requirement.is_met, figures))),
                 f"the requirement {quoted(gate.requirement)} was not judged on its figures",
             )
 

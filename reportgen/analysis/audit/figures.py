@@ -95,7 +95,7 @@ def _audit_fairness(model: Evaluation) -> None:
             group.wrongly_favoured,
         ):
             _audit_estimate(estimate, what)
-        if cells := _cells(matrices[group.column, group.value]):
+        if not group.unlabelled and (cells := _cells(matrices[group.column, group.value])):
             favoured = sum(
                 amount for (_, pred), amount in cells.items() if pred == model.favourable
             )

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from reportgen.analysis.findings import classes, overall, scores, slices
+from reportgen.analysis.findings import classes, overall, scores, slices, timelines
 from reportgen.analysis.findings.evidence import Evidence
 from reportgen.record.types import Finding, Severity
 
@@ -11,13 +11,15 @@ RULES = (
     classes.swapped_classes,
     scores.reversed_scores,
     slices.adverse_impact,
-    slices.declining,
+    timelines.declining,
     slices.slice_findings,
     overall.missing_predictions,
     classes.absent_classes,
     classes.weak_class,
     classes.confused_pair,
     overall.too_perfect,
+    timelines.population_shift,
+    scores.target_missed,
     scores.better_threshold,
     scores.threshold_picked,
     scores.miscalibrated,

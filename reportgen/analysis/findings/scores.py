@@ -62,6 +62,12 @@ def threshold_picked(evidence: Evidence) -> Iterator[Finding]:
         yield Finding("threshold-picked", "check", {})
 
 
+def target_missed(evidence: Evidence) -> Iterator[Finding]:
+    aim = evidence.scores and evidence.scores.aim
+    if aim and aim.target and (evidence.whole.metrics[aim.metric].high or 1) < aim.target:
+        yield Finding("target-missed", "check", {})
+
+
 def miscalibrated(evidence: Evidence) -> Iterator[Finding]:
     scores = evidence.scores
     if code := _wrong_level(evidence.whole.metrics.get("observed_expected")):

@@ -27,14 +27,6 @@ def adverse_impact(evidence: Evidence) -> Iterator[Finding]:
             )
 
 
-def declining(evidence: Evidence) -> Iterator[Finding]:
-    """Of two figures that decline, it names the ranking, which no threshold affects."""
-    for timeline in evidence.timelines:
-        for trend in [trend for trend in timeline.trends if trend.declining][-1:]:
-            values = {"column": timeline.column, "metric": trend.metric, "p": trend.p}
-            yield Finding("declining", "problem", values)
-
-
 def slice_findings(evidence: Evidence) -> Iterator[Finding]:
     whole, slices = evidence.whole, evidence.slices
     if not slices:

@@ -6,6 +6,7 @@ from reportgen.arrays import Array
 from reportgen.inference.design import Design
 from reportgen.inference.sweep import Sweep
 from reportgen.metrics.model_scores import ModelScores
+from reportgen.metrics.quantiles import highest_below, lowest_score, starts_of_bands
 from reportgen.metrics.ranking import Ranking
 from reportgen.record.estimates import amount
 from reportgen.record.scores import Tenth
@@ -17,7 +18,7 @@ def starts_of_tenths(scores: ModelScores) -> Array:
     """Of a few dozen samples, there are fewer bands."""
     assert scores.two_groups is not None
     bands = int(np.clip(scores.total().samples // _FEWEST_IN_A_BAND, 2, _BANDS))
-    return scores.two_groups.tenths(bands)
+    return starts_of_bands(scores.two_groups, bands)
 
 
 def tenths(design: Design, scores: ModelScores) -> list[Tenth]:
@@ -49,9 +50,5 @@ def tenths(design: Design, scores: ModelScores) -> list[Tenth]:
 
 def _ends(ranking: Ranking, starts: Array) -> Array:
     """The lowest and the highest score in each band."""
-    sides = [side.scores for side in (ranking.positives, ranking.negatives) if len(side.scores)]
-    highs = []
-    for scores in sides:
-        below = np.searchsorted(scores, np.append(starts, np.inf))
-        highs.append(np.where(below > 0, scores[below - 1], -np.inf))
-    return np.stack([np.append(min(scores[0] for scores in sides), starts), np.max(highs, axis=0)])
+    highs = highest_below(ranking, np.append(starts, np.inf))
+    return np.stack([np.append(lowest_score(ranking), starts), highs])

@@ -152,12 +152,11 @@ class ComparisonView:
     def judged_by_cost(self) -> list[str]:
         return [other.name for other in self.challengers if other.matchup.rests_on == "cost"]
 
-    @property
-    def suspiciously_good(self) -> list[str]:
+    def with_finding(self, code: str) -> list[str]:
         return [
             name
             for name, model in self._models.items()
-            if any(finding.code == "suspiciously-perfect" for finding in model.findings)
+            if any(finding.code == code for finding in model.findings)
         ]
 
     @property

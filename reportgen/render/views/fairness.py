@@ -13,11 +13,14 @@ _LARGEST_DRAWN = 2.0  # the interval of a tiny group would squeeze all the other
 
 class Row(NamedTuple):
     group: GroupOutcome
-    part: Slice
+    part: Slice | None  # None if no sample of the group has a truth
 
     @property
-    def truly_favourable(self) -> float:
-        return (self.group.wrongly_denied.whole or 0) / (self.group.favourable_rate.whole or 1)
+    def truly_favourable(self) -> float | None:
+        deserving, others = (
+            rate.whole or 0 for rate in (self.group.wrongly_denied, self.group.wrongly_favoured)
+        )
+        return deserving / (deserving + others) if self.part else None
 
 
 class ProtectedColumn:
@@ -36,19 +39,19 @@ class ProtectedColumn:
             for group in self.ranked
             if _ratio(group) < FOUR_FIFTHS - 1e-12 and not group.disadvantaged
         ]
-        self.above_the_reference = [
-            group
-            for group in self.ranked
-            if _ratio(group) > 1 / FOUR_FIFTHS and (group.impact_ratio.low or 0) > 1
-        ]
+        self.most_favoured = max(
+            others, key=lambda group: group.favourable_rate.low or 0, default=None
+        )
+        self.smaller_group_leads = any(_ratio(group) > 1 for group in self.ranked)
+        self.has_a_blank = any(not group.value for group in groups)
         self.differ_in_errors = clearly_worse(view.record, name)
 
         self.is_cut_short = pdf and len(groups) > MOST_SHOWN
         listed = [group for group in groups if group is not self.reference]
         if self.is_cut_short:
             listed = list(dict.fromkeys([*self.disadvantaged, *self.ranked]))[: MOST_SHOWN - 1]
-        parts = {part.value: part for part in view.slices_by_column[name]}
-        self.rows = [Row(group, parts[group.value]) for group in (self.reference, *listed)]
+        parts = {part.value: part for part in view.slices_by_column.get(name, [])}
+        self.rows = [Row(group, parts.get(group.value)) for group in (self.reference, *listed)]
         scale = fitted_scale((row.group.impact_ratio for row in self.rows), FOUR_FIFTHS)
         largest = max([_LARGEST_DRAWN, *(_ratio(row.group) for row in self.rows)])
         self.scale = scale._replace(high=min(scale.high, largest))

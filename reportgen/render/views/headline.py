@@ -19,14 +19,14 @@ _EVIDENCE = {
     "confusions": ("confused-pair", "swapped-classes"),
     "classes": ("weak-class", "never-predicted", "never-true", "few-samples"),
     "ranking": ("reversed-scores",),
-    "thresholds": ("better-threshold", "threshold-picked"),
+    "thresholds": ("better-threshold", "threshold-picked", "target-missed"),
     "calibration": (
         *("miscalibrated", "over-confident", "under-confident"),
         *("overstates-risk", "understates-risk"),
     ),
     "slices": ("slice-gap", "case-mix"),
     "fairness": ("adverse-impact",),
-    "time": ("declining",),
+    "time": ("declining", "population-shift"),
     "method": ("missing-predictions", "missing-truth"),
 }
 

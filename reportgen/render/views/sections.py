@@ -2,8 +2,10 @@
 
 from functools import cached_property
 
+from reportgen.options.requirements import requirement_of
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Evaluation, Finding, Vocabulary
+from reportgen.record.scores import Cut
+from reportgen.record.types import Evaluation, Finding, Gate, Vocabulary
 from reportgen.render.views import axes, fields, headline
 from reportgen.render.views.classes import ClassesView
 from reportgen.render.views.fairness import ProtectedColumn
@@ -14,7 +16,7 @@ from reportgen.render.views.method import MethodView
 from reportgen.render.views.model import View
 from reportgen.render.views.scores import Curves, ScoresView
 from reportgen.render.views.slices import SliceColumn
-from reportgen.render.views.timelines import TimelineView
+from reportgen.render.views.timelines import ShownTrend, TimelineView
 
 _AT_A_GLANCE = 6
 
@@ -108,6 +110,28 @@ class SectionViews:
     def protected_columns(self) -> list[ProtectedColumn]:
         columns = dict.fromkeys(group.column for group in self._record.fairness)
         return [ProtectedColumn(self._view, column, self._pdf) for column in columns]
+
+    def declines_that_fail(self, gate: Gate) -> list[ShownTrend]:
+        """For an overall figure that meets its bar only on average over time."""
+        parts = requirement_of(gate)
+        if not (parts and gate.passed) or parts.label or parts.every or gate.model:
+            return []
+        trends = (trend for timeline in self.timelines for trend in timeline.trends)
+        declines = [
+            each for each in trends if (each.key, each.course) == (gate.metric, "declining")
+        ]
+        return [trend for trend in declines if not parts.meets(trend.end)][:1]
+
+    def failed_at(self, cut: Cut) -> list[str]:
+        """The figures that meet their requirement now, and would not at another cut."""
+        return [
+            gate.metric
+            for gate in self._record.gates
+            if gate.passed
+            and gate.metric in cut.metrics
+            and (parts := requirement_of(gate))
+            and not (parts.label or parts.every or parts.is_met(cut.metrics[gate.metric]))
+        ]
 
     @property
     def first_test(self) -> float | None:

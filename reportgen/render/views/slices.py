@@ -31,6 +31,7 @@ class SliceColumn:
         self.name, self.every = name, view.slices_by_column[name]
         gaps_found = slice_gaps(record, name)
         self.clearly_worse = clearly_worse(record, name)
+        self.gap = gaps_found[0].values if gaps_found else None
 
         leading, field = leading_keys(record, vocabulary), FIELDS[vocabulary]
         risks_stand_out = any(each.values["metric"] == "observed_expected" for each in gaps_found)

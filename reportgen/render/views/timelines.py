@@ -10,6 +10,8 @@ from reportgen.render.views.fields import FIELDS, in_the_field
 from reportgen.render.views.model import View
 from reportgen.render.views.slices import MOST_SHOWN, Figures, clearly_worse, reasons_for_undefined
 
+Course = Literal["declining", "slight-decline", "improving", "unclear"]
+
 _MOST_COLUMNS = 5
 
 
@@ -17,9 +19,11 @@ class ShownTrend(NamedTuple):
     """A trend in the figure that the field gives it in."""
 
     key: str
+    first: Period
+    last: Period
     start: float
     end: float
-    course: Literal["declining", "slight-decline", "improving", "unclear"]
+    course: Course
 
 
 class Series(NamedTuple):
@@ -61,13 +65,25 @@ class TimelineView:
         self.reasons_for_undefined = reasons_for_undefined(self.shown, self.figures.keys)
 
     def series(self, key: str) -> Series:
-        periods = self._defined(key)
-        line = next(((each.start, each.end) for each in self.trends if each.key == key), None)
+        periods, line = self._defined(key), None
+        for trend in (trend for trend in self.trends if trend.key == key):
+            periods = [
+                each
+                for each in periods
+                if trend.first.position <= each.position <= trend.last.position
+            ]
+            line = trend.start, trend.end
         estimates = [self._view.slice(self.name, each.value).metrics[key] for each in periods]
         return Series(key, periods, estimates, (1, 1) if key == "observed_expected" else line)
 
     def trend_of(self, metric: str) -> ShownTrend:
         return next(trend for trend in self.trends if trend.key == self._key(metric))
+
+    @property
+    def steady_ranking(self) -> ShownTrend | None:
+        """The trend of the ranking, if there is one and it does not decline."""
+        ranking = (trend for trend in self.trends if trend.key == self._key("roc_auc"))
+        return next((trend for trend in ranking if trend.course in ("unclear", "improving")), None)
 
     @property
     def largest_shift(self) -> Period | None:
@@ -100,10 +116,14 @@ class TimelineView:
         if key != trend.metric:
             formula = METRICS[key].formula
             start, end = (formula.factor * area + formula.shift for area in (start, end))
+        by_position = {period.position: period for period in self.periods}
+        first, last = (by_position[position] for position in trend.positions)
+        return ShownTrend(key, first, last, start, end, self._course(trend))
+
+    def _course(self, trend: Trend) -> Course:
         if trend.declining:
-            return ShownTrend(key, start, end, "declining")
+            return "declining"
         if trend.p >= 1 - self._record.provenance.level:
-            return ShownTrend(key, start, end, "unclear")
-        lower_is_better = key in METRICS and METRICS[key].better == "lower"
-        improves = (end < start) if lower_is_better else (end > start)
-        return ShownTrend(key, start, end, "improving" if improves else "slight-decline")
+            return "unclear"
+        lower_is_better = trend.metric in METRICS and METRICS[trend.metric].better == "lower"
+        return "improving" if (trend.end < trend.start) == lower_is_better else "slight-decline"
