@@ -209,7 +209,7 @@ def test_decision_curve():
     figure = scored("decision-curve", cost="fp=1,fn=4")
     assert figure.titles() == ("Risk from which you act", "Net benefit")
     benefit = np.mean((SCORE >= 0.2) * np.where(TRUTH, 1, -0.25))
-    assert holds(figure.values(figure.lines(BLUE)[0]), [(0.2, benefit)])
+    assert holds(figure.values(max(figure.lines(BLUE), key=len)), [(0.2, benefit)])
     on_all = np.mean(np.where(TRUTH, 1, -0.25))
     assert holds(figure.values(max(figure.lines(ORANGE), key=len)), [(0.2, on_all)])
 

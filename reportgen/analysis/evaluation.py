@@ -12,6 +12,7 @@ from reportgen.analysis.findings.evidence import Evidence
 from reportgen.analysis.findings.rules import find_all
 from reportgen.analysis.gates import judge
 from reportgen.analysis.measurement import Measurement, Model
+from reportgen.analysis.pairing import folding_of
 from reportgen.analysis.population import restate
 from reportgen.analysis.primary import primary_of
 from reportgen.analysis.provenance import provenance
@@ -78,6 +79,7 @@ def evaluate_model(
         favourable=None if dataset.favourable is None else whole.classes[dataset.favourable],
         fairness=fairness,
         timelines=timelines,
+        folds=folding_of(dataset, whole),
         findings=find_all(evidence),
         gates=gates,
         examples=kept.errors(),

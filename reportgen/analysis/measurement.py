@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from reportgen.inference.design import Design
+from reportgen.inference.folds import FoldedRows
 from reportgen.inference.label_estimates import LabelEstimates
 from reportgen.inference.label_sample import LabelSample
 from reportgen.inference.score_estimates import ScoreEstimates
@@ -15,7 +16,8 @@ from reportgen.options.spec import Spec
 from reportgen.record.conventions import USUAL_BINS
 from reportgen.record.estimates import COUNTS, ClassResult, Estimate, amount
 from reportgen.record.types import NO_PREDICTION, Matrix, exact_key
-from reportgen.settle.dataset import Dataset
+from reportgen.settle.dataset import Dataset, Folds
+from reportgen.settle.folds import fold_numbers
 from reportgen.settle.observations import Observations
 
 
@@ -29,11 +31,13 @@ class Measurement:
         model: int,
         classes: Sequence[str],
         bin_count: int,
+        folds: Folds | None = None,
     ) -> None:
         self.design, self.observations, self.model = design, observations, model
         self.classes, self.bin_count, self.task = classes, bin_count, observations.task
         self.sample = LabelSample(observations.model_cells(model))
         self.cells, self.margins = self.sample.cells, self.sample.margins
+        self.folds, self.fold_numbers = folds, fold_numbers(folds) if folds else None
         self.cut_is_assumed = observations.cut_is_assumed(model)
         self.n = round(float(self.cells.amounts.samples.sum()))
         self._of_labels = LabelEstimates(design, self.sample)
@@ -49,9 +53,10 @@ class Measurement:
         scores = self.observations.model_scores(self.model)
         if scores is None:
             return None
-        return ScoreEstimates(
-            self.design, scores, self.bin_count, self.sample.unseen.weight_of_error()
-        )
+        folded, heavy = None, self.sample.unseen.weight_of_error()
+        if self.folds and self.fold_numbers is not None:
+            folded = FoldedRows(scores, scores.lots[self.folds.lot], self.fold_numbers)
+        return ScoreEstimates(self.design, scores, self.bin_count, heavy, folded=folded)
 
     @cached_property
     def metrics(self) -> dict[str, Estimate]:
@@ -118,15 +123,15 @@ class Model(Struct, frozen=True):
 def measure_models(dataset: Dataset, names: Sequence[str | None], spec: Spec) -> list[Model]:
     design = Design(spec.level, spec.seed)
 
-    def measured(observations: Observations, model: int) -> Measurement:
+    def measured(observations: Observations, model: int, folds: Folds | None = None) -> Measurement:
         return Measurement(
-            design, observations, model, dataset.labels.classes, spec.bins or USUAL_BINS
+            design, observations, model, dataset.labels.classes, spec.bins or USUAL_BINS, folds
         )
 
     return [
         Model(
             name,
-            measured(dataset.whole, model),
+            measured(dataset.whole, model, dataset.folds),
             [
                 SliceMeasurement(part.column, part.value, measured(part.observations, model))
                 for part in dataset.subsets

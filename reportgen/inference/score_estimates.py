@@ -10,6 +10,7 @@ from reportgen.arrays import Array
 from reportgen.inference import areas, intervals
 from reportgen.inference.at_a_cut import widest_gap
 from reportgen.inference.design import Design
+from reportgen.inference.folds import FoldedRows
 from reportgen.inference.linearized import Linearized, jackknife_of
 from reportgen.inference.share import ByGroup, Share
 from reportgen.metrics.calibration import ProbabilityBins, bin_probabilities
@@ -33,6 +34,7 @@ class ScoreEstimates:
     """`weight_of_error` is, for each class, what a sample would weigh that the model got wrong.
 
     With `paired`, each row's influence is kept, for a comparison on the same rows.
+    With `folded`, `fold_changes` has how each figure moves without each fold.
     """
 
     def __init__(
@@ -42,9 +44,11 @@ class ScoreEstimates:
         bin_count: int,
         weight_of_error: Array,
         paired: bool = False,
+        folded: FoldedRows | None = None,
     ) -> None:
         self.design, self.scores, self.bin_count, self.paired = design, scores, bin_count, paired
-        self.weight_of_error = weight_of_error
+        self.weight_of_error, self._folded = weight_of_error, folded
+        self.fold_changes: dict[str, Array] = {}
         self.per_class: dict[int, dict[str, Estimate]] = {}
         self.linearized = self._areas() if scores.classes else {}
         for metric in with_formula(MeanOverRows):
@@ -122,7 +126,13 @@ class ScoreEstimates:
                 return replace(own[0], influence=influence if self.paired else None)
             return areas.mean_of_classes(self.design, scores, own, influence)
 
+        for key, influence in by_row.items():
+            self._note_folds(key, influence, max(len(figures[key]), 1))
         return {key: overall(own, by_row.get(key)) for key, own in figures.items()}
+
+    def _note_folds(self, key: str, influence: Array, divisor: float = 1.0) -> None:
+        if folded := self._folded:
+            self.fold_changes[key] = folded.changes(influence[folded.rows]) / divisor
 
     def _areas_of_class(self, row: int, by_row: dict[str, Array]) -> dict[str, Linearized]:
         """Also adds each row's influence to `by_row`, and the estimates to `per_class`."""
@@ -134,8 +144,11 @@ class ScoreEstimates:
             )
             self.per_class[index] = {metric.key: undefined for metric in metrics}
             return {}
-        is_true = scores.is_true(index) if by_row else None
-        place = None if is_true is None else ranking.place(scores.values[row], is_true)
+        is_true, place = None, np.zeros(0, np.intp)
+        if by_row or self._folded:
+            rows = self._folded.rows if self._folded and not by_row else slice(None)
+            is_true = scores.task.holds(scores.truth[rows], index)
+            place = ranking.place(scores.values[row][rows], is_true)
         heaviness = max(self.weight_of_error[index] / design.usual_weight(ranking.positives.all), 1)
         figures = {}
         for metric in metrics:
@@ -144,9 +157,11 @@ class ScoreEstimates:
             if is_delong:
                 areas.correct_for_delong(design, influence, ranking)
             if by_row:
-                of_rows = np.concatenate(influence.parts)[place]
+                of_rows = influence.at(place)
                 by_row[metric.key] += of_rows
                 jackknife = jackknife_of(scores, of_rows, is_true)
+            elif self._folded:
+                self.fold_changes[metric.key] = self._folded.changes(influence.at(place))
             variance = max(design.variance_of_area(influence, ranking), 0)
             del influence  # before the next is made: each may take hundreds of megabytes
             area = areas.ClassArea(value, variance, jackknife, ranking, float(heaviness))
@@ -162,6 +177,7 @@ class ScoreEstimates:
         share = Share.of(scores.total(per_row), scores.total())
         part, whole = float(share.part), float(share.whole)
         if loss_of_mistake is None:
+            self._note_folds(metric.key, per_row - part / whole, whole)
             if scores.grouping:
                 by_group = self._by_group(np.zeros(len(scores), int), 1, per_row)
                 share = replace(share, by_group=by_group.map(lambda sums: sums[:, 0]))
@@ -173,6 +189,7 @@ class ScoreEstimates:
         # In place, since there may be millions of rows.
         influence = np.subtract(per_row, part / whole, out=per_row)
         influence /= whole
+        self._note_folds(metric.key, influence)
         variance, jackknife = (
             design.variance(influence, scores.amounts),
             jackknife_of(scores, influence),

@@ -20,7 +20,7 @@ from reportgen.options.spec import OPTIONS, Spec, flag_of, for_model
 from reportgen.record.types import Note
 from reportgen.tally.columns import Columns
 from reportgen.tally.description import Description
-from reportgen.tally.roles import COUNT, IMAGE, TRUTH, WEIGHT, Role, Use
+from reportgen.tally.roles import COUNT, ID, IMAGE, TRUTH, WEIGHT, Role, Use
 from reportgen.text.values import as_text
 
 _SKIPPED_NAMED = 20
@@ -87,6 +87,8 @@ def plan_tables(
     slices, pairing = _Slices(parts, spec), add_ids(parts, spec)
     if group := group_use(parts, spec, pairing):
         _add(parts, group)
+    elif spec.id and len(parts) == 1:
+        _add(parts, Use(ID, (spec.id,)))
     for part in parts:
         check_shards(part, spec)
     if truth_file and pairing == "position":

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from reportgen.errors import ReportgenError
 from reportgen.load.columns.feed import feed
 from reportgen.load.columns.joins import join_by_id, join_by_position
+from reportgen.load.columns.lots import with_lots
 from reportgen.load.plan import Plan
 from reportgen.tally.batches import add_up, tally
 from reportgen.tally.binning import cuts_to_protect
@@ -31,6 +32,7 @@ def read(plan: Plan, progress: Progress | None) -> tuple[Counts, Description]:
     description = plan.description
     if plan.parts and isinstance(table := plan.parts[0].tables[0], DistributedTable):
         counts = add_up(table.count_partitions(plan), partial(check_distinct_values, description))
+        description = replace(description, rows_have_an_order=False)
     else:
         counts, unmatched = count_rows(plan, progress)
         description = replace(description, unmatched=unmatched)
@@ -48,7 +50,7 @@ def count_rows(plan: Plan, progress: Progress | None = None) -> tuple[Counts | N
     def tallies() -> Iterator[Counts]:
         rows = 0
         for batch in batches:
-            yield tally(batch, cuts)
+            yield tally(with_lots(batch, rows), cuts)
             rows += len(batch)
             if progress:
                 progress(_share_read(plan), rows)

@@ -10,6 +10,7 @@ from reportgen.metrics.grouping import Grouping
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.task import Task
 from reportgen.tally.amounts import Amounts
+from reportgen.tally.roles import Role
 
 
 class ModelScores(Struct, frozen=True, dict=True):
@@ -31,6 +32,7 @@ class ModelScores(Struct, frozen=True, dict=True):
     confidence: Array | None = None
     grouping: Grouping | None = None
     is_scorecard: bool = False
+    lots: dict[Role, Array] = {}
 
     def __len__(self) -> int:
         return len(self.truth)

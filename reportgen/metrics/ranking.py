@@ -73,6 +73,17 @@ class Influence(Struct, frozen=True):
     def parts(self) -> tuple[Array, Array, Array]:
         return self.between, self.positive, self.tied
 
+    def at(self, places: Array) -> Array:
+        """The values at some places among the parts, end to end."""
+        if len(places) >= len(self.between):
+            return np.asarray(np.concatenate(self.parts)[places])
+        values, start = np.empty(len(places)), 0
+        for part in self.parts:
+            inside = (places >= start) & (places < start + len(part))
+            values[inside] = part[places[inside] - start]
+            start += len(part)
+        return values
+
 
 class Ranking:
     """Positives against negatives.

@@ -38,6 +38,7 @@ def check_record(record: Record) -> None:
         _check_timelines(model)
         _check_scores(model)
         _check_rows(model)
+        _check_folds(model)
         for finding in model.findings:
             _check_finding(model, finding)
     if isinstance(record, Comparison):
@@ -244,6 +245,13 @@ def _check_rows(model: Evaluation) -> None:
     )
     for note in model.provenance.notes:
         msgspec.convert(note.values, NOTES.get(note.code, dict))
+
+
+def _check_folds(model: Evaluation) -> None:
+    without = model.folds.without if model.folds else {}
+    _require_all(without, model.metrics, "the metric")
+    lengths = set(map(len, without.values()))
+    _require(len(lengths) <= 1 and min(lengths, default=2) > 1, "its folds are uneven")
 
 
 def _check_finding(model: Evaluation, finding: Finding) -> None:

@@ -7,7 +7,7 @@ from hashlib import sha256
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Comparison, Evaluation, Record
 
-_MOST_CLASSES = 100  # trackers draw a chart for every key
+_MOST_PARTS = 100  # classes, or slices of a column: trackers draw a chart for every key
 
 
 def flat_metrics(record: Record) -> dict[str, float]:
@@ -37,16 +37,25 @@ def _of_comparison(record: Comparison) -> Iterator[tuple[str, float]]:
 def _of_model(record: Evaluation) -> Iterator[tuple[str, float]]:
     yield "n", record.n
     yield from _estimates("", record.metrics)
-    if len(record.labels) <= _MOST_CLASSES:
+    if len(record.labels) <= _MOST_PARTS:
         for label, name in _safe(record.labels).items():
-            for key, estimate in record.per_class[label].metrics.items():
-                if estimate.value is not None:
-                    yield f"class/{name}/{key}", estimate.value
+            yield from _values(f"class/{name}/", record.per_class[label].metrics)
+    for column, name in _safe(part.column for part in record.slices).items():
+        parts = {part.value: part for part in record.slices if part.column == column}
+        for value, safe_value in _safe(parts if len(parts) <= _MOST_PARTS else ()).items():
+            yield f"slice/{name}/{safe_value}/n", parts[value].n
+            yield from _values(f"slice/{name}/{safe_value}/", parts[value].metrics)
     columns = _safe(group.column for group in record.fairness)
     values = _safe(group.value for group in record.fairness)
     for group in record.fairness:
         prefix = f"fairness/{columns[group.column]}/{values[group.value]}/"
         yield from _estimates(prefix, {"impact_ratio": group.impact_ratio})
+
+
+def _values(prefix: str, estimates: Mapping[str, Estimate]) -> Iterator[tuple[str, float]]:
+    for key, estimate in estimates.items():
+        if estimate.value is not None:
+            yield f"{prefix}{key}", estimate.value
 
 
 def _estimates(prefix: str, estimates: Mapping[str, Estimate]) -> Iterator[tuple[str, float]]:

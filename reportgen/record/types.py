@@ -25,6 +25,7 @@ Grounds = Literal["primary", "errors", "cost", "nothing"]
 Part = Literal["samples", "examples", "notes", "slices", "requirements", "models", "input"]
 Vocabulary = Literal["ml", "clinical", "credit"]
 TimeUnit = Literal["day", "week", "month", "quarter", "year"]
+PairedBy = Literal["id", "group", "position", "nothing"]
 Primary = Annotated[list[Code], Meta(min_length=1, max_length=2)]  # what verdicts rest on
 NO_PREDICTION = ""
 ATTACHMENT = "record.json"  # the name of the record inside a PDF
@@ -212,6 +213,17 @@ class Groups(Struct, frozen=True, omit_defaults=True):
     blank: int = 0
 
 
+class Folding(Struct, frozen=True):
+    """Records with one `fingerprint` have the same folds, which were drawn `by` the same means.
+
+    `without` has each overall figure with each fold left out.
+    """
+
+    fingerprint: Annotated[str, Meta(pattern=r"^[0-9a-f]{32}$")]
+    by: PairedBy
+    without: dict[Code, list[float]]
+
+
 class Source(Struct, frozen=True, omit_defaults=True):
     kind: Literal["file", "stdin", "memory", "cells", "spark"]
     name: str
@@ -289,6 +301,7 @@ class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=
     favourable: str | None = None
     fairness: list[GroupOutcome] = []
     timelines: list[Timeline] = []
+    folds: Folding | None = None  # which a record of format 1 lacks
     examples: list[Sample] = []
     samples: list[Sample] = []
 

@@ -19,7 +19,7 @@ _OWN_WORDS = frozenset(
     ]
 )
 _KEYED_BY_USERS = ("models", "meta")
-_KEPT_WHOLE = ("matrix", "per_class", "metrics", "examples", "logo")
+_KEPT_WHOLE = ("matrix", "per_class", "metrics", "examples", "logo", "folds")
 _PART_OF: dict[str, Part] = {
     **dict.fromkeys(["slices", "gaps", "findings", "worse_slices", "slice"], "slices"),
     **dict.fromkeys(["fairness", "timelines"], "slices"),

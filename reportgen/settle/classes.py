@@ -110,6 +110,9 @@ def settle_classes(
         notes=tuple(notes),
         binned=counts.binned,
         groups=groups,
+        by_fold={
+            role: _in_cells(table, used, len(cells)) for role, table in counts.by_fold.items()
+        },
     )
 
 

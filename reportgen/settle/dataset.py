@@ -3,13 +3,13 @@
 from msgspec import Struct
 
 from reportgen.errors import Advice, ReportgenError, listed, quoted
-from reportgen.record.types import Groups, Note, Rows
+from reportgen.record.types import Groups, Note, PairedBy, Rows
 from reportgen.settle.labels import Labels
 from reportgen.settle.observations import Observations
 from reportgen.settle.positive import GUESS
 from reportgen.tally.columns import Columns
 from reportgen.tally.description import Description
-from reportgen.tally.roles import IMAGE, ROW
+from reportgen.tally.roles import IMAGE, ROW, Role
 
 
 class Subset(Struct, frozen=True):
@@ -18,6 +18,14 @@ class Subset(Struct, frozen=True):
     column: str
     value: str
     observations: Observations
+
+
+class Folds(Struct, frozen=True):
+    """`table` has the amounts of each cell in each of the 40 folds. `lot` is what drew them."""
+
+    by: PairedBy
+    lot: Role
+    table: Columns
 
 
 class Dataset(Struct, frozen=True):
@@ -30,6 +38,8 @@ class Dataset(Struct, frozen=True):
     notes: tuple[tuple[int, Note], ...]  # each with the model that it is about
     binned: bool
     groups: Groups | None
+    by_fold: dict[Role, Columns]  # as counted, with their cell in `whole`
+    folds: Folds | None = None
     subsets: tuple[Subset, ...] = ()
     protected_groups: tuple[Subset, ...] = ()  # with any unlabelled rows, under a stand-in truth
     favourable: int | None = None

@@ -11,6 +11,7 @@ from reportgen.metrics.model_scores import ModelScores
 from reportgen.metrics.task import Task
 from reportgen.settle.scores.reading import Reading
 from reportgen.tally.columns import Columns
+from reportgen.tally.folds import LOT_ROLES
 from reportgen.tally.roles import CELL, TRUTH, Role
 
 
@@ -78,6 +79,7 @@ class Observations(Struct, frozen=True):
             probabilities=reading.probabilities,
             offset=reading.offset,
             is_scorecard=reading.is_scorecard,
+            lots={role: rows.numbers[role] for role in LOT_ROLES if role in rows.numbers},
             confidence=rows.numbers.get(Role("confidence", models[0])),
             grouping=self.grouping and self.grouping.take(rows.numbers[CELL]),
         )
@@ -90,7 +92,8 @@ class Observations(Struct, frozen=True):
         for own in cells:
             within[own] = np.arange(len(own))
         rows = positions_by_code(per_row(part_of_cell, self.scored), parts)
-        scored = self.scored.with_numbers({CELL: per_row(within, self.scored)})
+        numbers = {role: own for role, own in self.scored.numbers.items() if role not in LOT_ROLES}
+        scored = replace(self.scored, numbers=numbers | {CELL: per_row(within, self.scored)})
         return [
             replace(self.with_cells(own_cells), scored=scored.take(own_rows))
             for own_cells, own_rows in zip(cells, rows, strict=True)

@@ -9,6 +9,7 @@ from reportgen.options.spec import Spec, for_model
 from reportgen.options.thresholds import Threshold
 from reportgen.settle.classes import settle_classes
 from reportgen.settle.dataset import Dataset
+from reportgen.settle.folds import settle_folds
 from reportgen.settle.protected import with_protected_groups
 from reportgen.settle.scores.meaning import unseen_winners, with_reading
 from reportgen.settle.scores.predictions import as_hard_labels, with_predictions
@@ -21,6 +22,7 @@ def settle(counts: Counts, description: Description, spec: Spec) -> Dataset:
     dataset = _with_readings(counts, description, spec)
     _check_score_options(dataset, spec)
     dataset = _with_answers(dataset, _thresholds(dataset, spec), spec)
+    dataset = replace(dataset, folds=settle_folds(dataset, counts))
     if not description.protected:
         return dataset
     everyone = (

@@ -15,6 +15,7 @@ from reportgen.tally.counts import (
     sum_by_text,
     worth_keeping,
 )
+from reportgen.tally.folds import LOT_ROLES, by_answers, fold_of, summed_by_fold
 from reportgen.tally.groups import ROSTER_ENTRIES, Roster, in_cells
 from reportgen.tally.roles import CELL, COUNT, GROUP, ROW, WEIGHT
 
@@ -29,13 +30,21 @@ def tally(batch: Columns, cuts: tuple[float, ...] = ()) -> Counts:
         texts[GROUP], is_folded = in_cells(groups)
     cell, cells = sum_by_text(Columns(texts, {}, amounts))
     numbers = {CELL: cell.astype(np.min_scalar_type(len(cells))), **scores}
-    scored = Columns({}, numbers, amounts) if scores else Columns()
+    lots = {role: batch.numbers[role] for role in LOT_ROLES if role in batch.numbers}
+    scored = Columns({}, numbers | lots, amounts) if scores else Columns()
+    folded = {
+        role: by_answers(summed_by_fold(numbers[CELL], fold_of(own), amounts), cells)
+        for role, own in lots.items()
+        if not scores
+    }
     candidates = Columns(batch.texts_of("show", "image"), numbers)
     if not candidates.texts:
         candidates = candidates.take(slice(SMALL_FILE))
     kept = worth_keeping(candidates.with_numbers({ROW: np.arange(len(candidates))}))
     roster = Roster.of_rows(numbers[CELL], groups) if groups else None
-    return Counts(cells.trimmed(), scored, kept, cuts, roster=roster, is_folded=is_folded)
+    return Counts(
+        cells.trimmed(), scored, kept, cuts, roster=roster, is_folded=is_folded, by_fold=folded
+    )
 
 
 def add_up(parts: Iterable[Counts], check: Callable[[Counts], None]) -> Counts | None:
@@ -50,10 +59,10 @@ def add_up(parts: Iterable[Counts], check: Callable[[Counts], None]) -> Counts |
         if total and total[0].roster and part.roster:
             part = replace(part, roster=part.roster.sampled(total[0].roster.halvings))
         waiting.append(part)
-        cells += len(part.cells) + len(part.kept)
+        cells += part.size + len(part.kept)
         scores += len(part.scored) if part.can_bin else 0
         listed += len(part.roster or ())
-        many_cells = cells > max(_CELLS_BETWEEN_MERGES, *(len(counts.cells) for counts in total), 0)
+        many_cells = cells > max(_CELLS_BETWEEN_MERGES, *(counts.size for counts in total), 0)
         many_scores = scores > (EXACT_SCORES // 4 if total and total[0].binned else EXACT_SCORES)
         if many_cells or many_scores or listed > 4 * ROSTER_ENTRIES:
             total, waiting, cells, listed = [merge(total + waiting)], [], 0, 0

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec.structs import replace
 
 from reportgen.arrays import Array, group
 from reportgen.arrow import factorize
@@ -50,7 +49,7 @@ def _rounded(table: Columns, cuts: Sequence[float]) -> Columns:
     rounded = np.where(near_one, 1 - rounded, rounded)
     at_risk = np.flatnonzero(_could_cross(scores, rounded, cuts))
     rounded[:, at_risk] = scores[:, at_risk]
-    return replace(table.with_numbers({role: rounded}), stated_amounts=table.amounts)
+    return Columns({}, {CELL: table.numbers[CELL], role: rounded}, table.amounts)
 
 
 def _could_cross(scores: Array, rounded: Array, cuts: Sequence[float]) -> Array:

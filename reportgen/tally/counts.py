@@ -11,8 +11,9 @@ from reportgen.record.conventions import SMALL_FILE
 from reportgen.tally.amounts import Amounts
 from reportgen.tally.binning import bin_scores
 from reportgen.tally.columns import Coded, Columns
+from reportgen.tally.folds import by_answers
 from reportgen.tally.groups import FOLDS, FOLDS_IF_BINNED, Roster, folded
-from reportgen.tally.roles import CELL, GROUP, ROW, ROWS
+from reportgen.tally.roles import CELL, GROUP, ROW, ROWS, Role
 
 EXACT_SCORES = 20_000_000
 EXAMPLES_PER_CELL = 4
@@ -26,6 +27,7 @@ class Counts(Struct, frozen=True):
     might show. Binning never moves a score across one of `cuts`.
 
     With groups, each has cells of its own; if there are many, each fold of them has.
+    Scores keep their rows' lots. Without scores, `by_fold` sums the rows by each kind of lot.
     """
 
     cells: Columns
@@ -35,10 +37,16 @@ class Counts(Struct, frozen=True):
     binned: bool = False
     roster: Roster | None = None
     is_folded: bool = False
+    by_fold: dict[Role, Columns] = {}
 
     @property
     def rows(self) -> int:
         return int(self.cells.numbers[ROWS].sum())
+
+    @property
+    def size(self) -> int:
+        """The entries that a merge has to sum."""
+        return max([len(self.cells), *map(len, self.by_fold.values())])
 
     @property
     def can_bin(self) -> bool:
@@ -70,6 +78,15 @@ def merge(parts: Sequence[Counts]) -> Counts:
         rows = part.kept.numbers[ROW] + first_row
         kept.append(_renumber(part.kept, new).with_numbers({ROW: rows}))
         rosters += [part.roster.renumbered(new)] if part.roster is not None else []
+    by_fold = {
+        role: Columns.concat(
+            [
+                _renumber(part.by_fold[role], new)
+                for part, new in zip(parts, renumbered, strict=True)
+            ]
+        )
+        for role in parts[0].by_fold
+    }
     return Counts(
         cells=cells,
         scored=bin_scores(scored, cuts) if binned else Columns.concat(scored),
@@ -78,6 +95,7 @@ def merge(parts: Sequence[Counts]) -> Counts:
         binned=binned,
         roster=Roster.merged(rosters) if rosters else None,
         is_folded=is_folded,
+        by_fold={role: by_answers(table, cells) for role, table in by_fold.items()},
     )
 
 

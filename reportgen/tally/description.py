@@ -22,6 +22,7 @@ class Description(Struct, frozen=True):
     notes: tuple[tuple[int | None, Note], ...] = ()  # each with its model, or None for all
     names_are_a_list: bool = False  # so that one line too many would shift them all
     paths: tuple[str, ...] = ()  # of the input, as given, for advice that repeats the command
+    rows_have_an_order: bool = True  # which those of a distributed table lack
     unmatched: int = 0  # predictions whose id has no truth
 
     def input_name(self, role: Role = TRUTH) -> str:

@@ -9,7 +9,7 @@ from reportgen.record.types import TimeUnit
 ReadKind = Literal[
     "truth", "pred", "score", "slice", "id", "key", "group", "show", "image", "weight", "count"
 ]
-DerivedKind = Literal["cell", "row", "rows", "confidence", "top-class"]
+DerivedKind = Literal["cell", "row", "rows", "confidence", "top-class", "lot", "fold"]
 Kind = ReadKind | DerivedKind
 
 SetForm = Literal["separated", "list", "vector", "flags"]
@@ -30,6 +30,8 @@ TRUTH, ID, IMAGE = Role("truth"), Role("id"), Role("image")
 WEIGHT, COUNT, GROUP = Role("weight"), Role("count"), Role("group")
 CELL = Role("cell")  # the cell that a row falls in
 ROW = Role("row")  # its place among the data rows, from 0
+ROW_LOT, GROUP_LOT = Role("lot", 0), Role("lot", 1)  # drawn by its id or position, and by its group
+FOLD = Role("fold")
 ROWS = Role("rows")  # how many rows fall in a cell
 
 
