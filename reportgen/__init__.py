@@ -4,19 +4,21 @@ report = reportgen.evaluate("predictions.csv")
 report.save("review.pdf")
 """
 
-from reportgen.api import compare, evaluate, from_record, worksheets
+from reportgen.api import compare, evaluate, from_record, runs, worksheets
 from reportgen.errors import ReportgenError
-from reportgen.report import ComparisonReport, Report, Worksheets
+from reportgen.report import ComparisonReport, Report, RunsReport, Worksheets
 from reportgen.version import VERSION as __version__
 
 __all__ = [
     "ComparisonReport",
     "Report",
     "ReportgenError",
+    "RunsReport",
     "Worksheets",
     "__version__",
     "compare",
     "evaluate",
     "from_record",
+    "runs",
     "worksheets",
 ]

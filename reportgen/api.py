@@ -10,10 +10,11 @@ from reportgen.options.keywords import (
     EvaluateKeywords,
     FilePath,
     RecordKeywords,
+    RunsKeywords,
     WorksheetKeywords,
     with_keywords,
 )
-from reportgen.report import ComparisonReport, Report, Worksheets
+from reportgen.report import ComparisonReport, Report, RunsReport, Worksheets
 
 
 @with_keywords("build")
@@ -72,8 +73,22 @@ def compare(models: Any, **options: Unpack[CompareKeywords]) -> ComparisonReport
     return pipeline.compare(models, make_spec("compare", given), arrays).delivered()
 
 
+@with_keywords("runs")
+def runs(records: Any = None, **options: Unpack[RunsKeywords]) -> RunsReport:
+    """Rank runs, pool their seeds and find regressions, from their records alone.
+
+    `records` is a list of reports, or of paths of records, PDFs and folders. A mapping also names
+    the runs. Runs of one date count as made in the order given.
+    """
+    from reportgen.experiments import report_on_runs
+
+    return report_on_runs(records, make_spec("runs", options)).delivered()
+
+
 @with_keywords("render")
-def from_record(path: FilePath, **options: Unpack[RecordKeywords]) -> Report | ComparisonReport:
+def from_record(
+    path: FilePath, **options: Unpack[RecordKeywords]
+) -> Report | ComparisonReport | RunsReport:
     """Open a saved JSON record, or a review or summary PDF, which carries one."""
     from reportgen.reopen import open_report
 

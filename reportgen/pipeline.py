@@ -78,7 +78,10 @@ def compare(
 
     spec = with_primary_keys(spec)
     names, sources = named_models(models, spec)
-    requirements, inputs = parse_requirements(spec, comparing=True), _files(sources, spec)
+    requirements, inputs = (
+        parse_requirements(spec, comparing=True),
+        _files(sources, spec, has_a_table=True),
+    )
     document = make_document(spec)
     with ExitStack() as cleanup:
         if wants_tuning(spec):
@@ -123,13 +126,13 @@ def _settled(plan: Plan, progress: Progress | None) -> tuple[Dataset, Fingerprin
     return settle(counts, description, plan.spec), fingerprints
 
 
-def _files(sources: Sequence[Any], spec: Spec) -> list[Path]:
+def _files(sources: Sequence[Any], spec: Spec, has_a_table: bool = False) -> list[Path]:
     """Every file that the run reads, having made sure that it writes to none of them."""
     named = [path for data in (*sources, spec.truth_file, *spec.tune_on) for path in as_paths(data)]
     tables = [shard.path for path in named for shard in listing(path).shards]
     check_source_options(spec, tables)
     files = [file if file == STDIN else file.absolute() for file in (*tables, *spec.files_read())]
-    check_outputs(spec, files)
+    check_outputs(spec, files, has_a_table)
     return files
 
 

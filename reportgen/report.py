@@ -14,12 +14,13 @@ from reportgen.errors import UsageError
 from reportgen.options.spec import Spec
 from reportgen.record.estimates import Estimate
 from reportgen.record.flat import flat_metrics
+from reportgen.record.kinds import to_json
+from reportgen.record.runs import Runs
 from reportgen.record.types import (
     ClassSet,
     Comparison,
     Evaluation,
     Gate,
-    to_json,
 )
 from reportgen.render.files import as_path, format_of, protect, write_whole
 from reportgen.render.notebook import MetricTable, WordedFinding
@@ -31,12 +32,12 @@ if TYPE_CHECKING:
     from reportgen.render.figures.gallery import Drawn
     from reportgen.render.renderer import Renderer
 
-R = TypeVar("R", Evaluation, Comparison)
+R = TypeVar("R", Evaluation, Comparison, Runs)
 StrPath = str | os.PathLike[str]
 
 
 class _Result(Generic[R]):
-    """What a single report and a comparison share."""
+    """What reports on one model, on a comparison and on runs share."""
 
     def __init__(self, record: R, spec: Spec, inputs: Sequence[Path]) -> None:
         self.record: R = record
@@ -55,7 +56,7 @@ class _Result(Generic[R]):
     def save(
         self, path: StrPath, layout: str | None = None, *, archive: bool | None = None
     ) -> Path:
-        """Write .html, .pdf, .json or .md, by the path's ending. `archive` makes a PDF/A-3."""
+        """Write .html, .pdf, .json, .md, or a table as .csv or .tex. `archive` makes a PDF/A-3."""
         file = as_path(path)
         protect(self._inputs, [file])
         content = self._renderer.output(format_of(file), layout or self._spec.layout, archive)
@@ -223,6 +224,18 @@ class ComparisonReport(_Result[Comparison]):
         from reportgen.record import frames
 
         return frames.differences(self.record)
+
+    def table(self) -> "pd.DataFrame":
+        """A row for each model, the best first, as in the .csv file."""
+        return self._renderer.table()
+
+
+class RunsReport(_Result[Runs]):
+    """Many runs, ranked and in order of date."""
+
+    def table(self) -> "pd.DataFrame":
+        """A row for each run or pool on each test set, the best first, as in the .csv file."""
+        return self._renderer.table()
 
 
 class Worksheets:

@@ -1,11 +1,34 @@
 """Every layout, from the bundled samples."""
 
+import csv
+import datetime
 from importlib import resources
 from pathlib import Path
 
 from reportgen import api
 from reportgen.render.files import write_whole
 from reportgen.render.renderer import Renderer
+from reportgen.report import RunsReport
+
+
+def sweep_of_digits(samples: Path) -> RunsReport:
+    """As if one configuration had been tried each week."""
+    table, first_day = samples / "digits_sweep.csv", datetime.date(2026, 11, 16)
+    with table.open(encoding="utf-8") as lines:
+        columns = [name for name in next(csv.reader(lines)) if "/" in name]
+    configurations = list(dict.fromkeys(column.partition("/")[0] for column in columns))
+    reports = {}
+    for column in columns:
+        configuration, _, seed = column.partition("/")
+        reports[column] = api.evaluate(
+            table,
+            pred=column,
+            id="id",
+            slices="ink",
+            meta={"model": configuration, "seed": seed},
+            date=first_day + datetime.timedelta(weeks=configurations.index(configuration)),
+        )
+    return api.runs(reports, by="model", title="Handwritten digits: a sweep")
 
 
 def write_demo(folder: Path) -> Path:
@@ -43,6 +66,7 @@ def write_demo(folder: Path) -> Path:
         require="gini >= 0.4",
     )
     comparison = api.compare([old, new], id="id", positive="malignant")
+    sweep = sweep_of_digits(samples)
     class_set = api.worksheets(variants=4)
     pages = {
         "dogs-review": dogs,
@@ -63,6 +87,7 @@ def write_demo(folder: Path) -> Path:
             ]
             written += [
                 comparison.save(folder / f"cancer-comparison.{kind}"),
+                sweep.save(folder / f"digits-runs.{kind}"),
                 *class_set.save(folder / f"class-set.{kind}"),
             ]
             for path in written:

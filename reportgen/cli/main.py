@@ -16,7 +16,7 @@ from reportgen.errors import ReportgenError, UsageError
 from reportgen.options.checking import make_spec
 from reportgen.options.spec import Spec
 from reportgen.render.files import descriptor_of
-from reportgen.report import ComparisonReport, Report, Worksheets
+from reportgen.report import ComparisonReport, Report, RunsReport, Worksheets
 from reportgen.version import VERSION
 
 BAD_INPUT, WRONG_USAGE, REQUIREMENT_FAILED, INTERRUPTED = 1, 2, 3, 130
@@ -28,7 +28,7 @@ def _examples(*lines: str) -> str:
 
 app = typer.Typer(
     help="Turn labeled predictions into an HTML and PDF report that explains itself.",
-    epilog=_examples("build predictions.csv", "compare old.csv new.csv", "demo"),
+    epilog=_examples("build predictions.csv", "compare old.csv new.csv", "runs records/", "demo"),
     no_args_is_help=True,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
@@ -103,6 +103,33 @@ def compare(
     _finish(report, spec)
 
 
+@app.command(
+    epilog=_examples(
+        "runs records/ --by config -o runs.pdf -o table.tex",
+        "runs before.json after.json --require 'diff(macro_f1).low >= -0.01'",
+        "runs --mlflow-experiment sweep --by model",
+    )
+)
+@with_options
+def runs(
+    records: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            help="JSON records, PDFs that carry one, or folders.",
+            metavar="RECORD",
+            show_default=False,
+            readable=False,
+        ),
+    ] = None,
+    **options: Any,
+) -> None:
+    """Rank runs, pool their seeds and find regressions, from their saved records."""
+    spec = _with_outputs(make_spec("runs", options), "runs")
+    from reportgen.experiments import report_on_runs
+
+    _finish(report_on_runs(records or None, spec), spec)
+
+
 @app.command(epilog=_examples("render record.json --layout summary -o summary.pdf"))
 @with_options
 def render(
@@ -160,7 +187,7 @@ def _with_outputs(spec: Spec, name: str) -> Spec:
     return spec.with_options(output=spec.output or (Path(f"{stem}.html"), Path(f"{stem}.pdf")))
 
 
-def _write(result: Report | ComparisonReport | Worksheets, spec: Spec) -> None:
+def _write(result: Report | ComparisonReport | RunsReport | Worksheets, spec: Spec) -> None:
     written: list[Path] = []
     try:
         written.extend(result.deliver())
@@ -173,7 +200,7 @@ def _write(result: Report | ComparisonReport | Worksheets, spec: Spec) -> None:
             say(f"Wrote {', '.join(map(str, names))}")
 
 
-def _finish(report: Report | ComparisonReport, spec: Spec) -> None:
+def _finish(report: Report | ComparisonReport | RunsReport, spec: Spec) -> None:
     summary = f"{report!r}\n"
     _write(report, spec)
     if spec.mlflow or spec.mlflow_run:

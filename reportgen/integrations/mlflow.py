@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 from reportgen.errors import ReportgenError, UsageError, import_extra, quoted
 
 FOLDER = "reportgen"
-_FILES = ("report.html", "record.json", "report.pdf")
+RECORD = "record.json"
+_FILES = ("report.html", RECORD, "report.pdf")
 _PREFIX = re.compile(r"\w[\w-]*(?:[./ ]\w[\w-]*)*", re.ASCII)
-_STEP = re.compile(r"step-\d+")
+STEP = re.compile(r"step-\d+")
 
 
 class Logged(NamedTuple):
@@ -88,7 +89,7 @@ def _free_prefix(
         files = {
             Path(file.path).name for file in client.list_artifacts(run_id, _joined(FOLDER, prefix))
         }
-        steps = set(filter(_STEP.fullmatch, files))
+        steps = set(filter(STEP.fullmatch, files))
         if files & set(_FILES):
             return False
         if steps:  # a series of reports, whose keys are its own

@@ -39,7 +39,7 @@ def listing(path: Path) -> Listing:
             raise ReportgenError(f"{path}: no such file.{did_you_mean(path.name, beside)}")
         if path == STDIN or not path.is_dir():
             return Listing([Shard(path)])
-        files = _files_under(path)
+        files = files_under(path)
     _refuse_logged_table(path, files)
     shards, skipped = [], []
     for file in files:
@@ -90,7 +90,7 @@ def copies(shards: Sequence[Shard]) -> Iterator[tuple[Path, Path]]:
                 yield twin, file
 
 
-def _files_under(folder: Path) -> list[Path]:
+def files_under(folder: Path) -> list[Path]:
     def refuse(error: OSError) -> None:
         raise error
 

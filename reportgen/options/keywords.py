@@ -44,6 +44,13 @@ class RecordKeywords(_Document, total=False):
     mlflow_run: str | None
 
 
+class RunsKeywords(RecordKeywords, total=False):
+    by: str | Iterable[str] | None
+    primary: str | Iterable[str] | None
+    require: str | Iterable[str] | None
+    mlflow_experiment: str | None
+
+
 class _Data(RecordKeywords, total=False):
     truth: Column | None
     confidence: Column | None

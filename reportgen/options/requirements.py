@@ -77,23 +77,13 @@ class Requirement(Struct, frozen=True):
 
 
 def parse_requirements(spec: Spec, comparing: bool) -> list[Requirement]:
-    requirements = list(map(_parse, spec.require))
+    requirements = list(map(parse_requirement, spec.require))
     for requirement in requirements:
-        metric, bar = requirement.metric, requirement.bar
-        if requirement.label is not None and metric.scope != "every-class":
-            keys = [other.key for other in of_every_class()]
-            raise requirement.fault(
-                f"a class in brackets can follow only these metrics: {listed(keys)}."
-            )
-        if metric.stays_within_one and abs(bar) > 1:
-            raise requirement.fault(
-                f"{metric.key} is never above 1. Write {bar:g}% or {bar / 100:g}."
-            )
         if requirement.difference and not comparing:
             raise requirement.fault(
-                "diff() compares models, so it works only with reportgen compare."
+                "diff() compares models, so it works only with reportgen compare or runs."
             )
-        if isinstance(metric.formula, BetweenGroups):
+        if isinstance(requirement.metric.formula, BetweenGroups):
             _check_between_groups(requirement, spec)
         if requirement.names_every_class and not spec.breakdowns:
             check_every_class(requirement)
@@ -122,7 +112,7 @@ def check_every_class(requirement: Requirement) -> None:
         )
 
 
-def _parse(written: str) -> Requirement:
+def parse_requirement(written: str) -> Requirement:
     match = _GRAMMAR.fullmatch(written.strip().replace("≥", ">=").replace("≤", "<="))
     bar = parse_number(match["bar"]) if match else None
     if match is None or bar is None or not math.isfinite(bar):
@@ -135,6 +125,13 @@ def _parse(written: str) -> Requirement:
     metric = metric_named(name)
     if metric is None:
         raise _fault(written.strip(), no_such_metric(name))
+    if match["label"] is not None and metric.scope != "every-class":
+        keys = listed(other.key for other in of_every_class())
+        raise _fault(written.strip(), f"a class in brackets can follow only these metrics: {keys}.")
+    if metric.stays_within_one and abs(bar) > 1:
+        raise _fault(
+            written.strip(), f"{metric.key} is never above 1. Write {bar:g}% or {bar / 100:g}."
+        )
     return Requirement(
         written=written.strip(),
         metric=metric,
@@ -150,7 +147,7 @@ def _parse(written: str) -> Requirement:
 def requirement_of(gate: Gate) -> Requirement | None:
     """None if its wording is not the whole requirement, as in the record of some PDFs."""
     try:
-        requirement = _parse(gate.requirement)
+        requirement = parse_requirement(gate.requirement)
     except ReportgenError:
         return None
     return (

@@ -19,7 +19,8 @@ STDIN = Path("-")
 SCENARIOS = ("spam", "screening", "fraud", "defects")
 
 _DATA = ("build", "compare")
-_RECORDS = (*_DATA, "render")
+_JUDGING = (*_DATA, "runs")
+_RECORDS = (*_JUDGING, "render")
 _ALL = (*_RECORDS, "worksheets")
 
 
@@ -162,11 +163,17 @@ class Spec:
         commands=("build",),
     )
     no_header: bool = _flag("Source", "The first line is data. Columns go by number, from 1.")
+    mlflow_experiment: str | None = _option(
+        "Source", "NAME", "Take the runs from this MLflow experiment.", commands=("runs",)
+    )
     sheet: str | None = _option("Source", "NAME", "The sheet of a workbook.")
     encoding: str = _option("Source", "NAME", "The text's encoding, if not UTF-8.", default="utf-8")
 
     primary: tuple[str, ...] = _texts(
-        "Analysis", "KEY", "The figure that verdicts rest on, such as recall. Once or twice."
+        "Analysis",
+        "KEY",
+        "The figure that verdicts rest on, such as recall. Once or twice.",
+        commands=_JUDGING,
     )
     threshold: tuple[Threshold, ...] = _option(
         "Analysis",
@@ -210,6 +217,13 @@ class Spec:
         "Analysis",
         "EXPR",
         "A bar to meet, such as 'recall >= 0.9'. Exit status 3 if it is not. Repeatable.",
+        commands=_JUDGING,
+    )
+    by: tuple[str, ...] = _texts(
+        "Analysis",
+        "FACT",
+        "Pool the runs that share this fact, such as the seeds of one configuration. Repeatable.",
+        commands=("runs",),
     )
 
     variants: int = _option(
@@ -238,7 +252,8 @@ class Spec:
     output: tuple[Path, ...] = _option(
         "Document",
         "FILE",
-        "A file to write: .html, .pdf, .json or .md. Repeatable.",
+        "A file to write: .html, .pdf, .json or .md; for the table of several models or runs, also "
+        ".csv or .tex. Repeatable.",
         read=read.several(read.path),
         repeats=True,
         commands=_ALL,

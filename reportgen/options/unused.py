@@ -62,8 +62,8 @@ def _check_pages_use(spec: Spec, given: Collection[str], endings: set[str]) -> N
                 f"The {spec.layout} layout does not use {flag_of(name)}. "
                 "Leave it out, or choose the review layout."
             )
-        if endings == {".md"} and name in _NOT_IN_MARKDOWN:
+        if endings and endings <= {".md", ".csv", ".tex"} and name in _NOT_IN_MARKDOWN:
             raise UsageError(
-                f"A .md file does not use {flag_of(name)}. "
+                f"A {min(endings)} file does not use {flag_of(name)}. "
                 "Leave it out, or write .html or .pdf as well."
             )

@@ -1,11 +1,11 @@
 """Refuse a --vocabulary whose words would be untrue of the data."""
 
 from reportgen.errors import Advice, ReportgenError, listed, quoted
-from reportgen.record.types import Comparison, Record
+from reportgen.record.kinds import Record, models_in
 
 
 def check_vocabulary_fits(record: Record) -> None:
-    model = next(iter(record.models.values())) if isinstance(record, Comparison) else record
+    model = models_in(record)[0]
     if record.document.vocabulary != "credit":
         return
     if model.task != "binary":

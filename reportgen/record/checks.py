@@ -10,8 +10,10 @@ import msgspec
 from reportgen.errors import quoted
 from reportgen.record.estimates import Estimate
 from reportgen.record.findings import NOTES, VALUES
+from reportgen.record.kinds import Record, models_in
+from reportgen.record.runs import Contrast, Entry, Runs, TestSet
 from reportgen.record.scores import ScoreSummary
-from reportgen.record.types import NO_PREDICTION, Comparison, Evaluation, Finding, Record
+from reportgen.record.types import NO_PREDICTION, Comparison, Evaluation, Finding
 
 # What every record holds. A metric that is added later is not listed, since older ones lack it.
 _AVERAGES = [
@@ -30,7 +32,7 @@ _NOT_FRACTIONS = ("calibration_intercept", "calibration_slope")
 
 def check_record(record: Record) -> None:
     """Raises ValueError."""
-    for model in record.models.values() if isinstance(record, Comparison) else [record]:
+    for model in models_in(record):
         _check_classes(model)
         _check_metrics(model)
         _check_slices(model)
@@ -43,6 +45,8 @@ def check_record(record: Record) -> None:
             _check_finding(model, finding)
     if isinstance(record, Comparison):
         _check_comparison(record)
+    if isinstance(record, Runs):
+        _check_runs(record)
     for gate in record.gates:
         _require(bool(gate.slice) or not gate.slices_failed, "a requirement lacks its slice")
 
@@ -350,3 +354,39 @@ def _check_comparison(record: Comparison) -> None:
             known,
             "the metric",
         )
+
+
+def _check_runs(record: Runs) -> None:
+    _require_all(record.primary, record.figures, "the metric")
+    _require_all(record.figures, record.example.metrics, "the metric")
+    places = range(len(record.test_sets))
+    _require_all((gate.test_set for gate in record.gates), places, "the test set")
+    for at, test_set in enumerate(record.test_sets):
+        _require_all([test_set.resembles], [None, *range(at)], "the test set")
+        for run in test_set.runs:
+            _require_all(record.figures, run.metrics, "the metric")
+        _check_test_set(test_set)
+
+
+def _check_test_set(test_set: TestSet) -> None:
+    every_run, steps = list(range(len(test_set.runs))), test_set.history
+    for parts in (test_set.ranking, steps):
+        listed = sorted(place for part in parts for place in part.runs)
+        _require(listed == every_run, "its ranking or its history does not hold each run once")
+    for at, step in enumerate(steps):
+        is_in_order = (
+            step.against in range(at) if at else (step.against, step.change) == (None, None)
+        )
+        _require(is_in_order, "its history is out of order")
+    contrasts = [*(entry.from_best for entry in test_set.ranking), *(step.change for step in steps)]
+    intervals: list[Entry | Estimate | Contrast] = [
+        *test_set.ranking,
+        *(step.estimate for step in steps),
+        *filter(None, contrasts),
+    ]
+    _require(
+        all((each.low is None) == (each.high is None) for each in intervals),
+        "a figure has only one end of its interval",
+    )
+    drops = [at for at, step in enumerate(steps) if step.change and step.change.verdict == "worse"]
+    _require(drops[-1:] == ([test_set.drop.step] if test_set.drop else []), "it lacks its drop")

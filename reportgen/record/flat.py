@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Comparison, Evaluation, Record
+from reportgen.record.kinds import Record
+from reportgen.record.runs import Runs
+from reportgen.record.types import Comparison, Evaluation
 
 _MOST_PARTS = 100  # classes, or slices of a column: trackers draw a chart for every key
 
@@ -14,8 +16,10 @@ def flat_metrics(record: Record) -> dict[str, float]:
     """Undefined values are left out."""
     if isinstance(record, Evaluation):
         flat = dict(_of_model(record))
-    else:
+    elif isinstance(record, Comparison):
         flat = dict(_of_comparison(record))
+    else:
+        flat = dict(_of_runs(record))
     if record.gates:
         flat["requirements_failed"] = sum(not gate.passed for gate in record.gates)
     return flat
@@ -32,6 +36,19 @@ def _of_comparison(record: Comparison) -> Iterator[tuple[str, float]]:
                 prefix, {change.metric: Estimate(change.value, change.low, change.high)}
             )
             yield f"{prefix}{change.metric}_p", change.p
+
+
+def _of_runs(record: Runs) -> Iterator[tuple[str, float]]:
+    key = record.primary[0]
+    for number, test_set in enumerate(record.test_sets, 1):
+        prefix = f"test_set_{number}/" if len(record.test_sets) > 1 else ""
+        yield f"{prefix}runs", len(test_set.runs)
+        best, latest = test_set.ranking[0], test_set.history[-1]
+        yield from _estimates(f"{prefix}best/", {key: Estimate(best.value, best.low, best.high)})
+        yield from _estimates(f"{prefix}latest/", {key: latest.estimate})
+        if change := latest.change:
+            difference = Estimate(change.value, change.low, change.high)
+            yield from _estimates(f"{prefix}latest/diff_", {key: difference})
 
 
 def _of_model(record: Evaluation) -> Iterator[tuple[str, float]]:

@@ -11,28 +11,39 @@ from reportgen.errors import ReportgenError, file_errors
 from reportgen.logs import unprinted
 from reportgen.record.checks import check_record
 from reportgen.record.estimates import COUNTS, Amount, ClassResult, Code, Estimate
+from reportgen.record.kinds import Record
 from reportgen.record.migrations import migrated
-from reportgen.record.types import ATTACHMENT, FORMAT, Record
+from reportgen.record.types import ATTACHMENT, FORMAT
 
 
 class _Envelope(msgspec.Struct):
     format: Annotated[int, msgspec.Meta(ge=1)]
 
 
+class ForeignFileError(ReportgenError):
+    """A file that holds no record at all, as against one whose record is damaged."""
+
+
 def open_record(file: Path) -> Record:
     with file_errors("read", file):
-        content = file.read_bytes()
+        return record_in(file.read_bytes(), str(file))
+
+
+def record_in(content: bytes, name: str) -> Record:
     if content.startswith(b"%PDF"):
-        content = _attached(file, content)
+        content = _attached(name, content)
+    refusal = ReportgenError
     try:
         saved = msgspec.json.decode(content.removeprefix(codecs.BOM_UTF8))
+        if not (isinstance(saved, dict) and saved.keys() & {"provenance", "document"}):
+            refusal = ForeignFileError
         record: Record = msgspec.convert(
-            _in_todays_format(file, saved), Record, dec_hook=_class_result
+            _in_todays_format(name, saved), Record, dec_hook=_class_result
         )
         check_record(record)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise ReportgenError(
-            f"{file} is not a reportgen record, or is damaged: {error}. "
+        raise refusal(
+            f"{name} is not a reportgen record, or is damaged: {error}. "
             "To evaluate predictions, use reportgen build."
         ) from None
     return record
@@ -53,11 +64,11 @@ def json_schema() -> dict[str, Any]:
     }
 
 
-def _in_todays_format(file: Path, saved: Any) -> Any:
+def _in_todays_format(name: str, saved: Any) -> Any:
     number = msgspec.convert(saved, _Envelope).format
     if number > FORMAT:
         raise ReportgenError(
-            f"{file} is a record of format {number}, and this reportgen reads up to "
+            f"{name} is a record of format {number}, and this reportgen reads up to "
             f"{FORMAT}. Upgrade reportgen to open it."
         )
     try:
@@ -75,15 +86,15 @@ def _class_result(_: type, saved: Any) -> ClassResult:
     return result
 
 
-def _attached(file: Path, content: bytes) -> bytes:
+def _attached(name: str, content: bytes) -> bytes:
     import pypdf
 
     try:
         with unprinted("pypdf"):
             return pypdf.PdfReader(io.BytesIO(content)).attachments[ATTACHMENT][0]
     # On a damaged file pypdf raises nearly any built-in error.
-    except Exception:  # noqa: BLE001
-        raise ReportgenError(
-            f"{file} has no readable reportgen record attached. Use a review or summary PDF "
+    except Exception as error:  # noqa: BLE001
+        raise (ForeignFileError if isinstance(error, KeyError) else ReportgenError)(
+            f"{name} has no readable reportgen record attached. Use a review or summary PDF "
             "that reportgen wrote."
         ) from None

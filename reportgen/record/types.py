@@ -6,7 +6,7 @@ Saved records must open in every later release: add fields with defaults, or add
 import datetime
 from typing import Annotated, Any, ClassVar, Final, Literal
 
-from msgspec import Meta, Struct, json
+from msgspec import Meta, Struct
 
 from reportgen.record.estimates import Amount, ClassResult, Code, Estimate
 from reportgen.record.scores import ScoreSummary
@@ -22,9 +22,10 @@ Severity = Literal["problem", "check", "note"]
 Verdict = Literal["better", "worse", "unclear"]
 PairVerdict = Literal["better", "worse", "trade-off", "unclear"]
 Grounds = Literal["primary", "errors", "cost", "nothing"]
-Part = Literal["samples", "examples", "notes", "slices", "requirements", "models", "input"]
+Part = Literal["samples", "examples", "notes", "slices", "requirements", "models", "runs", "input"]
 Vocabulary = Literal["ml", "clinical", "credit"]
 TimeUnit = Literal["day", "week", "month", "quarter", "year"]
+DoubtfulCut = Literal["assumed", "chosen"]  # given by nobody, or picked on the test set
 PairedBy = Literal["id", "group", "position", "nothing"]
 Primary = Annotated[list[Code], Meta(min_length=1, max_length=2)]  # what verdicts rest on
 NO_PREDICTION = ""
@@ -182,6 +183,7 @@ class Gate(Struct, frozen=True, omit_defaults=True):
     in_doubt: int = 0
     more_samples: int | None = None
     more_groups: int | None = None
+    test_set: int | None = None  # its place, in a record of runs
 
 
 class Sample(Struct, frozen=True, omit_defaults=True):
@@ -311,6 +313,12 @@ class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag=
         return self.baseline.standing in ("ranks", "ranking-not-shown")
 
     @property
+    def doubtful_cut(self) -> DoubtfulCut | None:
+        if self.rests_on_ranking:
+            return "assumed"
+        return "chosen" if self.scores and self.scores.predictions == "chosen" else None
+
+    @property
     def exact_key(self) -> str:
         return exact_key(self.task)
 
@@ -406,13 +414,6 @@ class ClassSet(Struct, frozen=True):
     document: Document
 
 
-Record = Evaluation | Comparison
-
-
 def exact_key(task: TaskKind) -> str:
     """The metric that is the share of samples answered wholly right."""
     return "subset_accuracy" if task == "multilabel" else "accuracy"
-
-
-def to_json(record: Record) -> bytes:
-    return json.format(json.encode(record), indent=1) + b"\n"

@@ -7,7 +7,8 @@ from typing import Any, get_args
 import msgspec
 from msgspec.structs import replace
 
-from reportgen.record.types import Comparison, Evaluation, Part, Record
+from reportgen.record.kinds import Record, models_in
+from reportgen.record.types import Comparison, Evaluation, Part
 
 # Texts under these keys are the product's own. Any other is a user's, so a new field is safe.
 _OWN_WORDS = frozenset(
@@ -15,16 +16,17 @@ _OWN_WORDS = frozenset(
         *("kind", "task", "method", "reason", "standing", "code", "severity", "metric", "purpose"),
         *("primary", "reading", "predictions", "scale", "verdict", "rests_on", "pairing", "why"),
         *("positive_reason", "ordinal", "version", "date", "paper", "accent", "left_out", "sha256"),
-        *("vocabulary", "unit"),
+        *("vocabulary", "unit", "figures", "paired_by", "cut", "recovery"),
     ]
 )
-_KEYED_BY_USERS = ("models", "meta")
+_KEYED_BY_USERS = ("models", "meta", "facts")
 _KEPT_WHOLE = ("matrix", "per_class", "metrics", "examples", "logo", "folds")
 _PART_OF: dict[str, Part] = {
     **dict.fromkeys(["slices", "gaps", "findings", "worse_slices", "slice"], "slices"),
     **dict.fromkeys(["fairness", "timelines"], "slices"),
-    **dict.fromkeys(["model", "baseline"], "models"),
+    **dict.fromkeys(["model", "baseline", "example_name"], "models"),
     "requirement": "requirements",
+    "test_sets": "runs",
 }
 WITHHELD = "(not shown "  # how the stand-in for a text begins
 
@@ -33,7 +35,7 @@ AsShown = Callable[[str], str | None]  # a text as the pages have it, which may 
 
 def without_unshown_text(record: Record, is_review: bool, as_shown: AsShown) -> bytes:
     """As JSON. Class names stay. Only a review shows examples and notes, and none shows samples."""
-    models = list(record.models.values()) if isinstance(record, Comparison) else [record]
+    models = models_in(record)
     editor = _Editor(as_shown, {"", *models[0].labels}, set(record.document.left_out))
 
     def trimmed(model: Evaluation) -> Evaluation:
@@ -43,7 +45,7 @@ def without_unshown_text(record: Record, is_review: bool, as_shown: AsShown) -> 
 
     if isinstance(record, Comparison):
         record = replace(record, models=dict(zip(record.models, map(trimmed, models), strict=True)))
-    else:
+    elif isinstance(record, Evaluation):
         record = trimmed(record)
     notes = record.document.notes
     editor.note("notes", bool(notes) and not is_review)

@@ -13,7 +13,7 @@ from jinja2.bccache import Bucket
 
 from reportgen.errors import ReportgenError, printable
 from reportgen.record import conventions
-from reportgen.render import markdown, numbers, prose, terminal
+from reportgen.render import latex, markdown, numbers, prose, terminal
 from reportgen.render.files import write_whole
 
 _PACKAGE = "reportgen_templates"
@@ -39,7 +39,9 @@ def environment(folder: Path | None) -> jinja2.Environment:
     own = [jinja2.FileSystemLoader(folder, encoding="utf-8-sig")] if folder else []
     jinja = jinja2.Environment(
         loader=jinja2.ChoiceLoader([*own, built_in, jinja2.PrefixLoader({"builtin": built_in})]),
-        autoescape=jinja2.select_autoescape(disabled_extensions=["txt", "md", "css"], default=True),
+        autoescape=jinja2.select_autoescape(
+            disabled_extensions=["txt", "md", "css", "tex"], default=True
+        ),
         undefined=jinja2.StrictUndefined,
         finalize=_printable,
         trim_blocks=True,
@@ -65,6 +67,7 @@ def environment(folder: Path | None) -> jinja2.Environment:
         "css_text": prose.css_text,
         "python": repr,
         "as_markdown": markdown.as_markdown,
+        "as_latex": latex.as_latex,
         "from_markdown": markdown.from_markdown,
         "as_row": terminal.as_row,
         "aligned": terminal.aligned,
@@ -102,7 +105,7 @@ def copy_templates(folder: Path) -> int:
     names = [
         file.relative_to(source)
         for file in source.rglob("*")
-        if file.suffix in (".html", ".css", ".md", ".txt")
+        if file.suffix in (".html", ".css", ".md", ".tex", ".txt")
     ]
     if taken := [name for name in names if (folder / name).exists()]:
         raise ReportgenError(

@@ -11,7 +11,8 @@ from pathlib import Path
 from reportgen.errors import ReportgenError, UsageError, file_errors, quoted
 from reportgen.options.spec import STDIN, Spec
 
-FORMATS = (".html", ".pdf", ".json", ".md")
+TABLES = (".csv", ".tex")
+FORMATS = (".html", ".pdf", ".json", ".md", *TABLES)
 _DESCRIPTORS = re.compile(r"/dev/fd|/proc/\d+(/task/\d+)?/fd")
 _MOST_LINKS = 40
 
@@ -31,11 +32,19 @@ def format_of(path: Path) -> str:
     return suffix
 
 
-def check_outputs(spec: Spec, inputs: Sequence[Path]) -> None:
+def check_format(suffix: str, has_a_table: bool) -> None:
+    if suffix in TABLES and not has_a_table:
+        raise UsageError(
+            f"A {suffix} file holds the table of several models or runs, which only compare and "
+            "runs make. For one model's figures, use --metrics."
+        )
+
+
+def check_outputs(spec: Spec, inputs: Sequence[Path], has_a_table: bool = False) -> None:
     """Refuse bad outputs before any time is spent on the data."""
-    for path in spec.output:
-        format_of(path)
     protect(inputs, [*spec.output, *filter(None, [spec.metrics])])
+    for path in spec.output:
+        check_format(format_of(path), has_a_table)
     if spec.metrics is None or _is_stream(spec.metrics):
         return
     if spec.metrics.suffix.lower() != ".json":

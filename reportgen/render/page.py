@@ -88,9 +88,9 @@ class Page:
 
     @property
     def lesson(self) -> Lesson:
-        if self.run.subject.versus:
+        if self.run.subject.model_names:
             raise ReportgenError(
-                "The teaching layouts are about one model, and this is a comparison.",
+                "The teaching layouts are about one model, and this report is about several.",
                 Advice("To use the review layout instead", {"layout": "review"}),
             )
         return self._views.lesson

@@ -6,14 +6,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reportgen.errors import ReportgenError, UsageError, did_you_mean, listed, quoted
-from reportgen.record.types import ClassSet, to_json
+from reportgen.record.kinds import to_json
+from reportgen.record.types import ClassSet
 from reportgen.record.withholding import without_unshown_text
 from reportgen.render.environment import environment, template_errors
+from reportgen.render.files import check_format
 from reportgen.render.page import Page, Pass
 from reportgen.render.shown import ShownText
 from reportgen.render.views.subject import Subject, SubjectView
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from reportgen.render.figures.gallery import Drawn
 
 _SCALES_TO_FIT = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
@@ -30,6 +34,13 @@ class Renderer:
         self._subject = SubjectView(record)
 
     def output(self, suffix: str, layout: str, archive: bool | None = None) -> bytes:
+        check_format(suffix, has_a_table=self._record.kind in ("comparison", "runs"))
+        if suffix == ".csv":
+            from reportgen.render.spreadsheet import as_csv
+
+            return as_csv(self.table())
+        if suffix == ".tex":
+            return self._render("layouts/table.tex").encode()
         if suffix == ".json":
             assert not isinstance(self._record, ClassSet)
             return to_json(self._record)
@@ -43,6 +54,11 @@ class Renderer:
         if suffix == ".html":
             return self._render(self._template(layout)).encode()
         return self._pdf(layout, self._archive if archive is None else archive)
+
+    def table(self) -> "pd.DataFrame":
+        from reportgen.render.spreadsheet import frame_of
+
+        return frame_of(self._subject.table)
 
     def page(self, template: str, **values: object) -> str:
         """Any template that is not a layout."""

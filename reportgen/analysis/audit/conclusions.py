@@ -6,7 +6,9 @@ from reportgen.metrics.catalogue import METRICS
 from reportgen.metrics.metric import BetweenGroups
 from reportgen.options.requirements import Requirement, requirement_of
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Comparison, Difference, Evaluation, Gate, Matchup, Record, Slice
+from reportgen.record.kinds import Record
+from reportgen.record.runs import Runs
+from reportgen.record.types import Comparison, Difference, Evaluation, Gate, Matchup, Slice
 from reportgen.text.spelling import plain
 
 
@@ -48,6 +50,8 @@ def audit_gates(record: Record) -> None:
 
 def _figures(record: Record, gate: Gate, requirement: Requirement) -> list[Estimate]:
     """Those that the requirement is about. None if the record does not hold them all."""
+    if isinstance(record, Runs):
+        return []
     if requirement.difference:
         is_listed = requirement.every is None and requirement.label is None
         return [

@@ -2,17 +2,22 @@
 
 from reportgen.analysis.audit.conclusions import audit_comparison, audit_gates, audit_standing
 from reportgen.analysis.audit.figures import audit_figures
+from reportgen.analysis.audit.runs import audit_runs
 from reportgen.errors import ReportgenError
-from reportgen.record.types import Comparison, Record
+from reportgen.record.kinds import Record, models_in
+from reportgen.record.runs import Runs
+from reportgen.record.types import Comparison
 
 
 def audit(record: Record, name: str) -> None:
     try:
-        for model in record.models.values() if isinstance(record, Comparison) else [record]:
+        for model in models_in(record):
             audit_figures(model)
             audit_standing(model)
         if isinstance(record, Comparison):
             audit_comparison(record)
+        if isinstance(record, Runs):
+            audit_runs(record)
         audit_gates(record)
     except (ValueError, KeyError) as error:
         problem = f"its parts disagree on {error}" if isinstance(error, KeyError) else error

@@ -113,6 +113,9 @@ class Canvas:
         corners = [[(x, y), (x + w, y), (x + w, y + h), (x, y + h), (x, y)] for x, y, w, h in boxes]
         self._path(corners, fill, edge, width, dashes)
 
+    def area(self, outline: Sequence[Point], fill: str) -> None:
+        self._path([outline], fill, None, 0)
+
     def dots(
         self, points: Sequence[Point], colour: str = BLUE, size: float = 5, hollow: bool = False
     ) -> None:

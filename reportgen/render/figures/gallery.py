@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from reportgen.errors import UsageError
-from reportgen.render.figures import charts, matrix, scores, teaching
+from reportgen.render.figures import charts, history, matrix, scores, teaching
 from reportgen.render.figures.canvas import LOCK, Canvas
 from reportgen.render.files import as_path, write_whole
 
@@ -21,6 +21,7 @@ KINDS: dict[str, Callable[..., Canvas]] = {
         *(charts.dots, charts.spread, charts.steps, teaching.icons, teaching.means),
         *(scores.roc, scores.precision_recall, scores.distribution, scores.thresholds),
         *(scores.reliability, scores.handover, scores.decision_curve, charts.over_time),
+        history.history,
     )
 }
 

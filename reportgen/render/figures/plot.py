@@ -65,7 +65,7 @@ def _clipped(start: Point, end: Point, ranges: tuple[Range, Range]) -> list[Poin
 
 
 class Plot(Canvas):
-    """Half a page wide, with a legend underneath if there are names."""
+    """With a legend underneath if there are names."""
 
     def __init__(
         self,
@@ -75,17 +75,16 @@ class Plot(Canvas):
         formats: tuple[Format, Format] = (numbers.plain_percent, numbers.plain_percent),
         legend: Sequence[str] = (),
         x_ticks: Sequence[float] = (),
+        width: int = HALF_WIDTH,
     ) -> None:
-        names, keys = fitted(legend, HALF_WIDTH - _LEFT - 26, 7.5)
+        names, keys = fitted(legend, width - _LEFT - 26, 7.5)
         places, at_x, line = [], float(_LEFT), 0
         for name in names:
-            if at_x > _LEFT and at_x + 20 + text_width(name, 7.5) > HALF_WIDTH:
+            if at_x > _LEFT and at_x + 20 + text_width(name, 7.5) > width:
                 at_x, line = _LEFT, line + 1
             places.append((at_x, _TOP + _HEIGHT + 35 + line * _LEGEND_LINE))
             at_x += 30 + text_width(name, 7.5)
-        super().__init__(
-            HALF_WIDTH, _TOP + _HEIGHT + 29 + (line + 1) * _LEGEND_LINE * bool(names) + 1
-        )
+        super().__init__(width, _TOP + _HEIGHT + 29 + (line + 1) * _LEGEND_LINE * bool(names) + 1)
         self.keys, self._x, self._y = keys, x, y
         self._frame(titles, formats, x_ticks)
         for series, (name, (left, middle)) in enumerate(zip(names, places, strict=True)):
@@ -97,7 +96,7 @@ class Plot(Canvas):
     def at(self, x: float, y: float) -> Point:
         across = (x - self._x[0]) / (self._x[1] - self._x[0])
         up = (y - self._y[0]) / (self._y[1] - self._y[0])
-        return _LEFT + min(max(across, 0), 1) * (HALF_WIDTH - _LEFT - _RIGHT), _TOP + (
+        return _LEFT + min(max(across, 0), 1) * (self.width - _LEFT - _RIGHT), _TOP + (
             1 - min(max(up, 0), 1)
         ) * _HEIGHT
 
@@ -152,7 +151,7 @@ class Plot(Canvas):
         self.lines([[(left, top), (left, bottom), (right, bottom)]], RULE, 0.8)
         for x, label in xs.items():
             self.text(
-                min(x, HALF_WIDTH - text_width(label, 7.5) / 2), bottom + 8, label, 7.5, MUTED
+                min(x, self.width - text_width(label, 7.5) / 2), bottom + 8, label, 7.5, MUTED
             )
         for y, label in ys.items():
             self.text(left - 4, y, label, 7.5, MUTED, "right")

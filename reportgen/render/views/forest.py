@@ -15,6 +15,9 @@ class Scale(NamedTuple):
     high: float
     reference: float | None = None
 
+    def holds(self, value: float) -> bool:
+        return self.low <= value <= self.high
+
     def place(self, value: float) -> float:
         """In percent of the line's length."""
         return round(min(max(100 * (value - self.low) / (self.high - self.low), 0), 100), 1)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.league import ranks
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Comparison, Difference, Matchup
 from reportgen.render.views.forest import fitted_scale
@@ -27,25 +27,18 @@ class Standings:
         }
         differences = {row.model: row for row in comparison.differences if row.metric == key}
         matchups = {pair.model: pair for pair in comparison.pairs}
-        # A figure that is best in the middle, or that rests on an assumed cut, gives no rank.
-        sign = {"higher": 1, "lower": -1}.get(METRICS[key].better if key in METRICS else "", 0)
-        merits = {
-            name: sign * estimate.value
+        # A figure that rests on an assumed cut gives no rank.
+        values = [
+            None if name in matchups and matchups[name].rests_on == "nothing" else estimate.value
             for name, estimate in estimates.items()
-            if sign
-            and estimate.value is not None
-            and not (name in matchups and matchups[name].rests_on == "nothing")
-        }
-        ranks = {
-            name: 1 + sum(other > own for other in merits.values()) for name, own in merits.items()
-        }
+        ]
         rows = [
-            Standing(name, ranks.get(name), estimate, differences.get(name), matchups.get(name))
-            for name, estimate in estimates.items()
+            Standing(name, rank, estimate, differences.get(name), matchups.get(name))
+            for (name, estimate), rank in zip(estimates.items(), ranks(key, values), strict=True)
         ]
         self.rows = sorted(rows, key=lambda row: row.rank or len(rows) + 1)
         self.baseline = rows[0]
-        self.best = [row for row in self.rows if row.rank == 1 and len(ranks) > 1]
+        self.best = [row for row in self.rows if row.rank == 1 and self.rows[1].rank]
         self.scale = fitted_scale(estimates.values(), self.baseline.estimate.value)
 
     def leaders(self, most: int) -> list[str]:

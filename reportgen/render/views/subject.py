@@ -4,19 +4,23 @@ from functools import cached_property
 from typing import Any
 
 from reportgen.metrics.catalogue import METRICS
-from reportgen.record.types import ClassSet, Comparison, Evaluation, Gate, Source
+from reportgen.record.runs import Runs
+from reportgen.record.types import ClassSet, Comparison, DoubtfulCut, Evaluation, Gate, Source
 from reportgen.render.views.comparison import ComparisonView
+from reportgen.render.views.experiment import Experiment
 from reportgen.render.views.headline import requirements
 from reportgen.render.views.method import distinct_sources
 from reportgen.render.views.model import View, is_of_scores
+from reportgen.render.views.table import Table, table_of_comparison
 
-Subject = Evaluation | Comparison | ClassSet
+Subject = Evaluation | Comparison | Runs | ClassSet
 
 
 class SubjectView:
     def __init__(self, record: Subject) -> None:
         self.record = record
         self.versus: ComparisonView | None = None
+        self.experiment: Experiment | None = None
         self.model_names: list[str] = []
         self._views: dict[int, View] = {}
         match record:
@@ -25,6 +29,9 @@ class SubjectView:
             case Comparison():
                 self.models, self.model_names = list(record.models.values()), list(record.models)
                 self.versus = ComparisonView(record)
+            case Runs():
+                self.models, self.experiment = [record.example], Experiment(record)
+                self.model_names = self.experiment.names
             case ClassSet():
                 self.models = [exercise.evaluation for exercise in record.exercises]
 
@@ -38,9 +45,23 @@ class SubjectView:
             "doc": record.document,
             "comparison": record if isinstance(record, Comparison) else None,
             "versus": self.versus,
+            "experiment": self.experiment,
             "class_set": record if isinstance(record, ClassSet) else None,
             "requirements": requirements([] if isinstance(record, ClassSet) else record.gates),
         }
+
+    @cached_property
+    def table(self) -> Table:
+        if self.experiment:
+            return self.experiment.table
+        assert isinstance(self.record, Comparison)
+        return table_of_comparison(self.record)
+
+    def baseline_of(self, gate: Gate) -> str | None:
+        """The model or run that a requirement's difference is taken from."""
+        if self.experiment:
+            return self.experiment.run_before(gate)
+        return self.versus.baseline if self.versus else None
 
     @property
     def sources(self) -> list[Source]:
@@ -55,20 +76,21 @@ class SubjectView:
         return keys - METRICS.keys()
 
     def is_at_an_assumed_cut(self, gate: Gate) -> bool:
-        return any(model.rests_on_ranking for model in self._cut_for(gate))
+        return "assumed" in self._cuts_for(gate)
 
     def is_at_a_chosen_cut(self, gate: Gate) -> bool:
-        return any(
-            each.scores and each.scores.predictions == "chosen" for each in self._cut_for(gate)
-        )
+        return "chosen" in self._cuts_for(gate)
 
-    def _cut_for(self, gate: Gate) -> list[Evaluation]:
-        """The models whose threshold the requirement depends on."""
+    def _cuts_for(self, gate: Gate) -> list[DoubtfulCut | None]:
+        """Of the models whose threshold the requirement depends on."""
         if is_of_scores(gate.metric) or gate.metric == "prevalence":
             return []
+        if self.experiment:
+            return [run.cut for run in self.experiment.runs_judged_by(gate)]
+        models = self.models
         if isinstance(self.record, Comparison) and gate.model in self.record.models:
-            return [self.record.models[gate.model], *(self.models[:1] if gate.difference else [])]
-        return self.models
+            models = [self.record.models[gate.model], *(models[:1] if gate.difference else [])]
+        return [model.doubtful_cut for model in models]
 
     def view_of(self, model: Evaluation) -> View:
         if id(model) not in self._views:
