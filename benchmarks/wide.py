@@ -3,8 +3,11 @@
 import argparse
 import sys
 
+import numpy as np
 from synthetic import FOLDER, file_of, grouped, labelled, probabilities, scored, tagged
 from timing import REPORTGEN, side_by_side
+
+import reportgen
 
 
 def build(path, *options, output="a.html"):
@@ -32,6 +35,17 @@ def render(classes):
     record = (FOLDER / f"record-{classes}.json").absolute()
     side_by_side([build(file_of(labelled, 50 * classes, classes=classes), output=record)], 1)
     return [*REPORTGEN, "render", record, "-o", "a.html"]
+
+
+def runs(count):
+    folder = FOLDER / f"runs-{count}"
+    random = np.random.default_rng(count)
+    truth, site = random.integers(10, size=(2, 2000))
+    for at in range(0 if folder.exists() else count):
+        pred = np.where(random.random(2000) < 0.8, truth, random.integers(10, size=2000))
+        report = reportgen.evaluate(truth, pred, slices={"site": site % 3}, meta={"model": at // 5})
+        report.save(folder / f"run-{at}.json")
+    return [*REPORTGEN, "runs", folder.absolute(), "-o", "a.html"]
 
 
 def formats(ending, rows):
@@ -102,6 +116,8 @@ CASES = [
     ("compare, models, 100,000 rows", 2, lambda n: compare(10**5, n)),
     *(layout(name, "pdf") for name in ("summary", "handout", "worksheet")),
     ("render, classes", 1000, render),
+    ("runs, records of ten classes and three slices", 200, runs),
+    ("the same runs pooled", 200, lambda n: [*runs(n), "--by", "model"]),
     ("worksheets with key, variants", 30, lambda n: [*REPORTGEN, "worksheets", "--variants", n]),
     (
         "API, frame of text labels, rows",

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from experiments import TRUTH, nightly, run_of, sweep
 from support import DOGS, SAMPLES, binary_scores, counted
 
 import reportgen
@@ -69,6 +70,7 @@ TASKS = {
     "ordinal": lambda: classes([1, 2, 3, 4, 5], ordinal=True),
     "multilabel": lambda: multilabel(4, slices={"fold": np.arange(300) % 2}),
     "comparison": lambda: models(["old", "new"], require="diff(accuracy).low >= 0"),
+    "runs": lambda: sweep({"a": 0.8, "b": 0.85, "c": 0.7}, require="diff(accuracy).low >= 0"),
 }
 AWKWARD = {
     "one row": lambda: reportgen.evaluate(truth=[1], pred=[0], score=[0.2], date=DATE),
@@ -125,12 +127,22 @@ AWKWARD = {
         date=DATE,
     ),
     "500 labels": lambda: multilabel(500, 1000),
+    "nightly runs": lambda: nightly([None, 0.9]),
+    "runs on three test sets": lambda: reportgen.runs(
+        [
+            run_of(right, day=day, truth=TRUTH[:n], title=name * 9, meta={"site": MARKUP + str(n)})
+            for n in (300, 600, 900)
+            for day, (name, right) in enumerate([("very/long", 0.9), (MARKUP, 0.6)])
+        ],
+        date=DATE,
+    ),
     "five models": lambda: models([f"{'model_' * 8}{at}" for at in range(5)]),
 }
 EVERY = TASKS | AWKWARD
 UNTEACHABLE = {
     *("weighted", "multilabel", "comparison", "one class"),
     *("strays and blanks", "500 labels", "five models", "free-text answers"),
+    *("runs", "nightly runs", "runs on three test sets"),
 }
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from drawings import BLUE, GRID, INK, MUTED, ORANGE, Drawing
+from experiments import nightly
 from scipy.stats import binomtest
 from sklearn.calibration import calibration_curve
 from sklearn.metrics import precision_recall_curve, roc_curve
@@ -237,6 +238,19 @@ def test_over_time():
     assert figure.values(dots, 1) == pytest.approx([0.9, 0.8, 0.6], abs=CLOSE)
     assert np.diff(dots[:, 0])[1] == pytest.approx(2 * np.diff(dots[:, 0])[0], rel=0.01)
     assert figure.text("2025-04").x == pytest.approx(dots[-1, 0], abs=6)
+
+
+def test_history():
+    steps = nightly([0.95], figures="figures").record.test_sets[0].history
+    figure, values = Drawing("history"), [step.estimate.value for step in steps]
+    assert figure.values(figure.dots(BLUE), 1) == pytest.approx(values, abs=CLOSE)
+    (fall,), (rise,) = figure.lines(ORANGE), figure.lines(BLUE)
+    assert figure.values(fall, 1) == pytest.approx(values[1:3], abs=CLOSE)
+    assert figure.values(rise, 1) == pytest.approx(values[2:], abs=CLOSE)
+    assert figure.text("3 Dec").x == pytest.approx(fall[1, 0], abs=6)
+    assert figure.text(f"+{100 * (values[3] - values[2]):.1f}").x == pytest.approx(
+        rise[1, 0], abs=6
+    )
 
 
 def test_handover():

@@ -3,8 +3,10 @@
 import os
 from importlib.util import find_spec
 
+import pandas as pd
 import pytest
-from support import DOGS, counted, refusal, run
+from experiments import TRUTH, run_of
+from support import DOGS, SAMPLES, counted, pdf_pages, refusal, run
 
 import reportgen
 
@@ -94,3 +96,37 @@ def test_other_runs_keep_their_state_and_their_content(mlflow, dogs):
         assert "MLflow refused" in refusal(dogs.log_to_mlflow, mistyped)
     assert len(mlflow.search_runs(search_all_experiments=True)) == 2
     assert "prefix= must be" in refusal(dogs.log_to_mlflow, prefix="../up")
+
+
+def test_a_sweep_is_read_page_by_page_and_its_planted_regression_is_found(mlflow, monkeypatch):
+    monkeypatch.setattr("reportgen.integrations.mlflow_experiment.PAGE_SIZE", 7)
+    client, table = mlflow.MlflowClient(), pd.read_csv(SAMPLES / "digits_sweep.csv")
+    experiment = client.create_experiment("digits")
+    for second, column in enumerate(table.columns[3:]):
+        run_id = client.create_run(experiment, 1000 * (second + 1), run_name=column).info.run_id
+        for fact, value in zip(("model", "seed"), column.split("/"), strict=True):
+            client.log_param(run_id, fact, value)
+        record = reportgen.evaluate(table, pred=column, id="id").save("record.json")
+        client.log_artifact(run_id, str(record), "reportgen")
+    client.create_run(experiment, run_name="crashed")
+
+    report = reportgen.runs(mlflow_experiment="digits", by="model")
+    (result,) = report.record.test_sets
+    assert [run.name for run in result.runs] == list(table.columns[3:])
+    assert result.history[result.drop.step].name == "large forest, new loader"
+    assert result.drop.classes[0].value == "8"
+    pages = pdf_pages(report.save("a.pdf"))
+    assert len(pages) <= 4
+    assert "points worse than “large forest”" in pages[0]
+    assert "“crashed”" in pages[0]
+    assert "Did you mean 'digits'?" in refusal(reportgen.runs, mlflow_experiment="digit")
+
+
+def test_prefixes_are_test_sets_and_a_series_gives_its_last_step(mlflow):
+    with mlflow.start_run(run_name="net"):
+        for right, folder in ((0.6, "val/step-2"), (0.8, "val/step-10")):
+            mlflow.log_artifact(str(run_of(right).save("record.json")), f"reportgen/{folder}")
+        run_of(0.7, truth=TRUTH[:400]).log_to_mlflow(prefix="test")
+    table = reportgen.runs(mlflow_experiment="Default").table().set_index("test_set")
+    assert dict(table.name) == {"test": "net", "val": "net"}
+    assert table.accuracy["val"] == run_of(0.8).metrics["accuracy"].value

@@ -18,6 +18,7 @@ T = TypeVar("T")
 STDIN = Path("-")
 SCENARIOS = ("spam", "screening", "fraud", "defects")
 
+_TEMPLATE_FOLDERS = ("layouts", "sections", "terms", "findings", "runs", "lesson")
 _DATA = ("build", "compare")
 _JUDGING = (*_DATA, "runs")
 _RECORDS = (*_JUDGING, "render")
@@ -349,7 +350,7 @@ class Spec:
 
     def files_read(self) -> list[Path]:
         named = (self.truth_file, self.label_names, self.notes, self.logo, self.config)
-        folders = ("layouts", "sections", "terms", "findings", "lesson") if self.templates else ()
+        folders = _TEMPLATE_FOLDERS if self.templates else ()
         templates = [
             file for name in folders for file in Path(self.templates or "", name).rglob("*")
         ]

@@ -7,6 +7,7 @@ from reportgen.record.runs import Contrast, Step, TestSet
 from reportgen.text.facts import is_seed
 
 _FEWEST_CHARTED, _MOST_FACTS, _DAYS_WITHOUT_A_YEAR = 3, 3, 300
+_STANDS_OUT = 1.3  # times the drop as a whole
 
 
 class FactChange(NamedTuple):
@@ -50,6 +51,12 @@ class History:
         drop = self._test_set.drop
         is_open = drop and drop.recovery in (None, "not-recovered")
         return self.drop if is_open and self.drop and self.drop.is_later else None
+
+    @property
+    def a_slice_stands_out(self) -> bool:
+        falls = self._test_set.drop.slices if self._test_set.drop else []
+        whole = abs(self.drop.change.value) if self.drop else 0
+        return bool(falls) and abs(falls[0].after - falls[0].before) >= _STANDS_OUT * whole
 
     @property
     def pools_that_changed(self) -> list[str]:
