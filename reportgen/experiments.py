@@ -1,7 +1,7 @@
 """The way from the records of many runs to a report on them."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from reportgen.analysis.audit.record import audit
 from reportgen.analysis.runs.experiment import judge_runs
 from reportgen.analysis.runs.members import Member
-from reportgen.errors import UsageError
+from reportgen.errors import ReportgenError, UsageError
 from reportgen.load.document import make_document
 from reportgen.load.records import Opened, RecordFiles, without_copies
 from reportgen.options.primary import with_primary_keys
@@ -20,6 +20,7 @@ from reportgen.options.vocabulary import check_vocabulary_fits
 from reportgen.record.types import Comparison, Document
 from reportgen.render.files import as_path, check_outputs
 from reportgen.report import ComparisonReport, Report, RunsReport
+from reportgen.text.facts import is_seed
 from reportgen.text.values import as_text
 
 
@@ -44,7 +45,8 @@ def report_on_runs(records: Any, spec: Spec) -> RunsReport:
     check_outputs(spec, inputs, has_a_table=True)
     for run in opened:
         audit(run.record, run.source)
-    members = [member for run in opened for member in _members(run)]
+    members = [member for run in opened for member in _members(run, spec)]
+    _refuse_copies(members)
     record = judge_runs(members, spec, requirements, _document(opened, spec), skipped)
     check_vocabulary_fits(record)
     return RunsReport(record, spec, inputs)
@@ -56,7 +58,8 @@ def _opened(records: Any, files: RecordFiles) -> Iterator[Opened]:
         for name, item in records.items():
             for run in _opened([item], files):
                 titled = replace(run.record.document, title=as_text(str(name)))
-                yield replace(run, record=replace(run.record, document=titled))
+                source = repr(titled.title) if isinstance(item, Report) else run.source
+                yield replace(run, record=replace(run.record, document=titled), source=source)
         return
     is_one = isinstance(records, str) or not isinstance(records, Iterable)
     for number, item in enumerate([records] if is_one else records, 1):
@@ -73,16 +76,34 @@ def _opened(records: Any, files: RecordFiles) -> Iterator[Opened]:
             )
 
 
-def _members(run: Opened) -> Iterator[Member]:
+def _members(run: Opened, spec: Spec) -> Iterator[Member]:
     """Each model of a comparison is a run."""
     record, document = run.record, run.record.document
     facts = run.facts | document.meta
+    if "title" in spec.by and document.title:
+        facts = {"title": document.title} | facts
     if isinstance(record, Comparison):
         for name, model in record.models.items():
             yield Member(model, (name, *run.names), run.source, facts, run.written)
     else:
-        names = (*filter(None, [document.title]), *run.names)
-        yield Member(record, names, run.source, facts, run.written)
+        seeds = [f"{document.title}, seed {seed}" for fact, seed in facts.items() if is_seed(fact)]
+        titles = (document.title, *seeds[:1]) if document.title else ()
+        yield Member(record, (*titles, *run.names), run.source, facts, run.written)
+
+
+def _refuse_copies(members: list[Member]) -> None:
+    """A copy would count as another seed, and make the spread look smaller than it is."""
+    seen: dict[Hashable, Member] = {}
+    for member in (member for member in members if any(map(is_seed, member.facts))):
+        model = member.model
+        content = model.document.date, model.document.title, *member.facts.items()
+        if (
+            first := seen.setdefault((content, *model.metrics.values()), member)
+        ) is not member and first.source != member.source:
+            raise ReportgenError(
+                f"{first.source} and {member.source} have the same date, facts and results, so one "
+                "run would be counted twice. Leave one of them out."
+            )
 
 
 def _document(opened: list[Opened], spec: Spec) -> Document:

@@ -55,7 +55,7 @@ def test_saved_records_rely_on_the_rules_staying_as_they_are():
 def test_the_fingerprint_follows_the_samples_and_not_the_answers():
     by_id, shuffled = folds(id="key"), TABLE.sample(frac=1, random_state=0)
     assert folds(shuffled, id="key") == by_id
-    assert folds(TABLE.assign(pred=7), id="key").fingerprint == by_id.fingerprint
+    assert folds(TABLE.assign(pred=1), id="key").fingerprint == by_id.fingerprint
     assert folds(slices={"site": TRUTH % 2}, id="key") == by_id
     others = [
         folds(TABLE.assign(key=TABLE.key + "x"), id="key"),

@@ -53,13 +53,15 @@ def test_a_difference_is_the_jackknife_of_the_rows_with_room_for_unseen_changes(
     fold, tail = fold_of(lots_of_positions(0, N)), 0.025 / 3
     error = np.std([gain[fold != at].mean() for at in range(40)]) * 39**0.5
     z = stats.norm.isf(tail)
-    reach = np.hypot(stats.t.isf(tail, 39) * error, z**2 / (N + z**2))
+    reaches = stats.t.isf(tail, 39) * error, z**2 / (N + z**2)
     gap = ranking(report)[1].from_best
-    assert (gap.low, gap.high) == pytest.approx((gain.mean() - reach, gain.mean() + reach))
+    assert (gap.low, gap.high) == pytest.approx(
+        (gain.mean() - np.hypot(*reaches), gain.mean() + max(reaches))
+    )
 
 
 def test_pairing_finds_a_gap_that_records_without_folds_cannot():
-    runs = [run_of(0.85, 1), run_of(0.82, 2)]
+    runs = [run_of(0.85, 1), run_of(0.82, 1)]
     assert ranking(reportgen.runs(runs))[1].standing == "behind"
     runs[0].record = replace(runs[0].record, folds=None)
     unpaired = reportgen.runs(runs)
@@ -264,3 +266,53 @@ def test_figures_that_are_not_alike_are_refused():
     assert "recall" not in reportgen.runs(runs).table()
     assert "give macro_f1" in refusal(reportgen.runs, [run_of(0.8)], primary="f1")
     assert "no such slices" in refusal(nightly, require="accuracy > 0.5 in every town")
+
+
+def test_every_configuration_that_ran_last_night_is_judged_on_its_own_spread():
+    runs = [
+        run_of(0.5 if (name, day) == ("big", 3) else right, day, day, meta={"model": name})
+        for day in range(4)
+        for name, right in (("big", 0.9), ("small", 0.8))
+    ]
+    report = reportgen.runs(runs, by="model", require="diff(accuracy).low >= -0.1")
+    assert {gate.model: gate.passed for gate in report.gates} == {"big": False, "small": True}
+    assert "“big” does not meet the requirement" in said(report)
+
+
+def test_a_requirement_covers_each_test_set_of_the_latest_model():
+    runs = [run_of(0.6, title="m", truth=TRUTH[:500]), run_of(0.95, day=1, title="m")]
+    report = reportgen.runs(runs, require="accuracy >= 0.9")
+    assert [gate.passed for gate in report.gates] == [False, True]
+    assert "The latest run, “m”, does not meet the requirement." in said(report)
+
+
+def test_sites_of_one_size_are_no_cross_validation():
+    runs = [
+        run_of(0.8, truth=TRUTH[300 * at :][:300], title="m", meta={"site": site})
+        for at, site in enumerate(["Oslo", "Lagos", "Lima"])
+    ]
+    assert reportgen.runs(runs).record.cross_validation == []
+
+
+def test_a_model_that_lacks_a_fold_is_not_ranked_by_its_mean():
+    runs = [
+        run_of(right, truth=TRUTH[300 * at :][:300], title=name, meta={"fold": at})
+        for name, right, folds in (("whole", 0.7, 3), ("partial", 0.9, 2))
+        for at in range(folds)
+    ]
+    report = reportgen.runs(runs)
+    assert "Some test sets are missing for “partial”" in said(report)
+    assert report.table()[["name", "runs"]].values.tolist() == [["whole", 3], ["partial", 2]]
+
+
+def test_a_slow_decline_is_in_the_verdict():
+    report = reportgen.runs([run_of(0.9 - day / 200, 0, day) for day in range(20)])
+    assert "The latest, “run 20”, is among those that are clearly behind." in said(report)
+
+
+def test_a_copy_is_no_second_seed_and_titles_can_pool():
+    runs = [run_of(0.8, seed, title="a", meta={"seed": seed}) for seed in (1, 2, 2)]
+    assert "counted twice" in refusal(reportgen.runs, runs)
+    assert list(reportgen.runs(runs[:2], by="title").table().runs) == [2]
+    opened = reportgen.from_record(reportgen.runs(runs[:2], by="title").save("a.pdf"))
+    assert "not shown" not in said(opened)

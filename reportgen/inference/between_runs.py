@@ -6,7 +6,7 @@ from statistics import fmean, median
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import chdtri, stdtrit
 
 from reportgen.arrays import Array
 from reportgen.inference.design import Design
@@ -62,6 +62,8 @@ class Training:
 
     def of_mean(self, own: Spread, runs: int) -> Spread:
         borrowed = min(self._freedom - own.freedom, _MOST_BORROWED)
+        if own.freedom and own.variance * own.freedom < self._usual * chdtri(own.freedom, 0.99):
+            borrowed = 0  # its own runs show that it is far steadier than the others
         freedom = own.freedom + borrowed
         if freedom <= 0:
             return Spread(0.0, math.inf)
@@ -136,7 +138,10 @@ def difference(design: Design, before: Pool, after: Pool, training: Spread) -> E
         variance = float(changes.var()) * (len(changes) - 1)
         variance *= _FOR_A_LONG_TAIL if before.is_long_tail or after.is_long_tail else 1
         seen = _reach(design, Spread(variance, len(changes) - 1))
-        below = above = math.hypot(seen, max(before.unseen(design), after.unseen(design)))
+        unseen = max(before.unseen(design), after.unseen(design))
+        # As in a score interval, a larger true difference would vary more than the observed one.
+        inward, outward = max(seen, unseen), math.hypot(seen, unseen)
+        below, above = (inward, outward) if value > 0 else (outward, inward)
     elif before.reach and after.reach:
         widening, method = design.z / z_for(design.level), "unpaired"
         below = widening * math.hypot(after.reach[0], before.reach[1])

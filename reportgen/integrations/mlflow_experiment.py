@@ -1,5 +1,6 @@
 """Read the records that were logged to the runs of an MLflow experiment."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
@@ -12,12 +13,15 @@ from reportgen.record.opening import record_in
 from reportgen.record.runs import Runs
 
 PAGE_SIZE = 500
+_PROGRESS_BAR = "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR"  # which it would draw for every record
 
 
 def logged_runs(name: str) -> tuple[list[Opened], list[str]]:
     """In the order that they started; and the names of the runs that have no record."""
     mlflow = import_extra("mlflow", "mlflow")
     opened, skipped = [], []
+    was_set = _PROGRESS_BAR in os.environ
+    os.environ.setdefault(_PROGRESS_BAR, "false")
     try:
         client = mlflow.MlflowClient()
         for run in _every_run(client, _experiment_id(client, name)):
@@ -26,6 +30,9 @@ def logged_runs(name: str) -> tuple[list[Opened], list[str]]:
             skipped += [] if own else [run.info.run_name or run.info.run_id]
     except (mlflow.exceptions.MlflowException, OSError) as error:
         raise ReportgenError(f"MLflow could not be read: {str(error).splitlines()[0]}") from None
+    finally:
+        if not was_set:
+            del os.environ[_PROGRESS_BAR]
     if not opened:
         raise ReportgenError(
             f"No run of the MLflow experiment {quoted(name)} has a record. Log one in each run, "

@@ -13,6 +13,8 @@ from reportgen.record.estimates import Estimate
 from reportgen.record.runs import Contrast
 from reportgen.record.types import Verdict
 
+_ENOUGH_ALONE = 2  # degrees of freedom
+
 
 class Stage(NamedTuple):
     """A pool's runs of one date. It is held against the pool's last stage, or else any last one."""
@@ -114,6 +116,8 @@ class StageTests:
             return contest.training
         start = contest.pools[stage.pool].places.index(stage.places[0])
         sides = [Spread.of(own.values[:start]), Spread.of(own.values[start:])]
+        if sum(side.freedom for side in sides) >= _ENOUGH_ALONE:
+            return Training(sides)  # another pool's spread may hold a real change too
         others = [mean.spread for mean in contest.means if mean and mean is not own]
         split = Training([*sides, *others])
         return split if split.is_seen else contest.training

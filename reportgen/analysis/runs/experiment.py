@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from reportgen.analysis.runs import test_sets
 from reportgen.analysis.runs.contest import Contest, StageTests, stages_of
 from reportgen.analysis.runs.figures import check_alike, primary_of_runs
-from reportgen.analysis.runs.gates import judge_latest
+from reportgen.analysis.runs.gates import judge_stage, stages_to_judge
 from reportgen.analysis.runs.history import latest_drop, steps_of
 from reportgen.analysis.runs.members import Member, facts_to_pool_by, pools_of, with_distinct_names
 from reportgen.analysis.runs.ranking import rank
@@ -117,20 +117,21 @@ def _run(member: Member, figures: Sequence[str]) -> Run:
 def _gates(
     requirements: Sequence[Requirement], fields: Sequence[_Field], last: Evaluation, design: Design
 ) -> list[Gate]:
-    """On each test set that the latest model was tested on that day."""
+    """On the latest run's test set, and on any other whose latest run has the same name."""
 
-    def latest(field: _Field) -> Hashable:
-        stage = field.stages[-1]
-        return field.pools[stage.pool].name, field.members[-1].model.document.date
+    def latest(field: _Field) -> str:
+        return field.pools[field.stages[-1].pool].name
 
     own = next(field for field in fields if field.members[-1].model is last)
     return [
         replace(
-            judge_latest(requirement, field.members, field.pools, field.stages, design), test_set=at
+            judge_stage(requirement, field.members, field.pools, field.stages, stage, design),
+            test_set=at,
         )
         for requirement in requirements
         for at, field in enumerate(fields)
         if latest(field) == latest(own)
+        for stage in stages_to_judge(field.members, field.stages)
     ]
 
 

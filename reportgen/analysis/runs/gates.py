@@ -22,15 +22,31 @@ class _Place(NamedTuple):
     label: str | None
 
 
-def judge_latest(
+def stages_to_judge(members: Sequence[Member], stages: Sequence[Stage]) -> list[int]:
+    """The last, and each other pool that was run again on its date."""
+    last_day = members[-1].model.document.date
+    again = [
+        at
+        for at, stage in enumerate(stages)
+        if members[stage.places[0]].model.document.date == last_day
+        and stage.against is not None
+        and stages[stage.against].pool == stage.pool
+    ]
+    if len(stages) - 1 in again:
+        return again
+    _check_order(members, stages[-1])
+    return [*again, len(stages) - 1]
+
+
+def judge_stage(
     requirement: Requirement,
     members: Sequence[Member],
     pools: Sequence[Pooled],
     stages: Sequence[Stage],
+    at: int,
     design: Design,
 ) -> Gate:
-    latest, name = stages[-1], pools[stages[-1].pool].name
-    _check_order(members, latest)
+    latest, name = stages[at], pools[stages[at].pool].name
     model = members[latest.places[-1]].model
     for_every_class = requirement.names_every_class and not _slices(requirement, model)
     figures = []
@@ -39,7 +55,7 @@ def judge_latest(
     ):
         figure_of: Callable[[Member], Figure] = partial(_figure, requirement.metric.key, place)
         contest = Contest(requirement.metric, members, pools, figure_of)
-        estimate = _estimate(requirement, contest, stages, design)
+        estimate = _estimate(requirement, contest, stages, at, design)
         figures.append(
             PlacedFigure(estimate, place.slice, place.label if for_every_class else None)
         )
@@ -60,9 +76,9 @@ def _check_order(members: Sequence[Member], latest: Stage) -> None:
 
 
 def _estimate(
-    requirement: Requirement, contest: Contest, stages: Sequence[Stage], design: Design
+    requirement: Requirement, contest: Contest, stages: Sequence[Stage], last: int, design: Design
 ) -> Estimate:
-    tests, latest, last = StageTests(contest, stages), stages[-1], len(stages) - 1
+    tests, latest = StageTests(contest, stages), stages[last]
     own = [contest.figures[place].estimate for place in latest.places]
     if undefined := next((estimate for estimate in own if estimate.value is None), None):
         return undefined

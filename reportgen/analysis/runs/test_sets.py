@@ -86,6 +86,11 @@ def _first_file(model: Evaluation) -> str | None:
     return next((each.name for each in model.provenance.sources if each.kind == "file"), None)
 
 
+def _is_a_place(test_set: TestSet) -> bool:
+    """Folds differ only in a number, as in part-1.csv, while sites have names."""
+    return bool(test_set.name) and not re.search(r"\d", test_set.name or "")
+
+
 def across_folds(
     members: Sequence[Sequence[Member]], test_sets: Sequence[TestSet]
 ) -> list[AcrossFolds]:
@@ -93,7 +98,7 @@ def across_folds(
     sizes = [test_set.n for test_set in test_sets]
     are_named = len(sizes) > 1 and all(_fold(member) for own in members for member in own)
     are_alike = len(sizes) >= _FEWEST_UNNAMED_FOLDS and max(sizes) - min(sizes) <= 1
-    if not (are_named or are_alike):
+    if not (are_named or (are_alike and not any(map(_is_a_place, test_sets)))):
         return []
     entries = [entry for own in test_sets for entry in own.ranking if entry.value is not None]
     names = [without_fold(entry.name) for entry in entries]

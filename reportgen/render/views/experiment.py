@@ -1,13 +1,15 @@
 """Many runs: what their page shows of each test set, and what it must warn of."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
 from reportgen.metrics.league import direction, ranks
 from reportgen.record.estimates import Estimate
-from reportgen.record.runs import AcrossFolds, Contrast, Entry, Run, Runs, TestSet
+from reportgen.record.runs import AcrossFolds, Contrast, Entry, Run, Runs, Step, TestSet
 from reportgen.record.types import Gate
+from reportgen.record.withholding import WITHHELD
 from reportgen.render.views.forest import Scale, fitted_scale
 from reportgen.render.views.history import History
 from reportgen.render.views.model import is_of_scores
@@ -15,6 +17,11 @@ from reportgen.render.views.table import Row, table_of_runs
 from reportgen.text.facts import is_fold, is_seed, varying
 
 _FAR_BEHIND = 12  # usual widths of an interval
+
+
+def _known(facts: Iterable[str]) -> list[str]:
+    """Without those whose names a PDF withheld."""
+    return [fact for fact in facts if not fact.startswith(WITHHELD)]
 
 
 class Ranked(NamedTuple):
@@ -105,11 +112,30 @@ class Experiment:
         )
 
     @property
-    def facts_beside_seeds(self) -> list[str]:
-        """What --by could name, if runs differ in their seeds and were not pooled."""
-        facts = varying([run.facts for run in self.runs])
+    def facts_to_pool_by(self) -> list[str]:
+        """What --by could name, if runs differ in their seeds or folds and were not pooled."""
+        facts = _known(varying([run.facts for run in self.runs]))
         others = [fact for fact in facts if not (is_seed(fact) or is_fold(fact))]
-        return others[:3] if any(map(is_seed, facts)) and not self._record.by else []
+        return others[:3] if others != facts and not (self._record.by or self.folds) else []
+
+    @property
+    def without_the_facts(self) -> list[str]:
+        """The runs that --by left on their own."""
+        by = self._record.by
+        return [run.name for run in self.runs if by and not run.facts.keys() & set(by)]
+
+    @property
+    def has_tiny_pools(self) -> bool:
+        """Whether a gap is too close to call on a spread that rests on two runs."""
+        return any(
+            field.standing("close")
+            and max(len(entry.runs) for entry in field.test_set.ranking) == 2
+            for field in self.fields
+        )
+
+    @property
+    def are_named_folds(self) -> bool:
+        return any(is_fold(fact) for fact in self.runs[0].facts) or bool(self.folds)
 
     @property
     def facts_within_pools(self) -> list[str]:
@@ -120,7 +146,7 @@ class Experiment:
             for entry in field.test_set.ranking
         )
         facts = dict.fromkeys(fact for pool in pools for fact in varying(pool))
-        return [fact for fact in facts if not is_seed(fact)]
+        return [fact for fact in _known(facts) if not is_seed(fact)]
 
     def with_cut(self, cut: str) -> list[str]:
         """The runs whose primary figure rests on such a threshold."""
@@ -166,14 +192,16 @@ class Experiment:
         return fitted_scale(row.cells[self.key].estimate for _, row in self.side_by_side)
 
     def run_before(self, gate: Gate) -> str | None:
+        """None if that is the same configuration at an earlier date."""
+        *before, judged = self._steps_judged_by(gate)
+        return before[0].name if before and before[0].name != judged.name else None
+
+    def _steps_judged_by(self, gate: Gate) -> list[Step]:
         steps = self._record.test_sets[gate.test_set or 0].history
-        against = steps[-1].against
-        is_another = against is not None and steps[against].name != steps[-1].name
-        return steps[against or 0].name if is_another else None
+        judged = next((step for step in steps[::-1] if step.name == gate.model), steps[-1])
+        has_both = gate.difference and judged.against is not None
+        return [steps[judged.against or 0], judged] if has_both else [judged]
 
     def runs_judged_by(self, gate: Gate) -> list[Run]:
-        test_set = self._record.test_sets[gate.test_set or 0]
-        latest = test_set.history[-1]
-        has_both = gate.difference and latest.against is not None
-        before = test_set.history[latest.against or 0].runs if has_both else []
-        return [test_set.runs[place] for place in (*before, *latest.runs)]
+        runs = self._record.test_sets[gate.test_set or 0].runs
+        return [runs[place] for step in self._steps_judged_by(gate) for place in step.runs]

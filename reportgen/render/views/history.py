@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reportgen.record.runs import Contrast, Step, TestSet
+from reportgen.record.withholding import WITHHELD
 from reportgen.text.facts import is_seed
 
 _FEWEST_CHARTED, _MOST_FACTS, _DAYS_WITHOUT_A_YEAR = 3, 3, 300
@@ -81,7 +82,7 @@ class History:
         facts = [
             FactChange(fact, old.get(fact), value)
             for fact, value in new.items()
-            if old.get(fact) != value and fact not in self._by
+            if old.get(fact) != value and fact not in self._by and not fact.startswith(WITHHELD)
         ]
         facts.sort(key=lambda each: is_seed(each.fact))
         is_later = self._is_timed or step.date > before.date

@@ -11,7 +11,7 @@ from reportgen.render.views.experiment import Experiment
 from reportgen.render.views.headline import requirements
 from reportgen.render.views.method import distinct_sources
 from reportgen.render.views.model import View, is_of_scores
-from reportgen.render.views.table import Table, table_of_comparison
+from reportgen.render.views.table import Table, table_of_comparison, table_of_folds
 
 Subject = Evaluation | Comparison | Runs | ClassSet
 
@@ -52,8 +52,11 @@ class SubjectView:
 
     @cached_property
     def table(self) -> Table:
-        if self.experiment:
-            return self.experiment.table
+        if (runs := self.experiment) and runs.folds:
+            samples = sum(field.test_set.n for field in runs.fields)
+            return table_of_folds(runs.key, runs.folds, len(runs.fields), samples)
+        if runs:
+            return runs.table
         assert isinstance(self.record, Comparison)
         return table_of_comparison(self.record)
 

@@ -1,11 +1,12 @@
 """The table of several models or runs, as a paper or a spreadsheet takes it."""
 
+from collections.abc import Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
 from reportgen.metrics.league import ranks, table_figures
 from reportgen.record.estimates import Estimate
-from reportgen.record.runs import Contrast, Entry, Runs, TestSet
+from reportgen.record.runs import AcrossFolds, Contrast, Entry, Runs, TestSet
 from reportgen.record.types import Comparison, Difference
 from reportgen.render.views.standings import Standings
 
@@ -57,6 +58,23 @@ def table_of_runs(record: Runs) -> Table:
         ]
         blocks.append(Block(test_set.name, test_set.n, _with_best_marked(rows, record.figures)))
     return Table(record.figures, blocks, any(row.runs > 1 for own in blocks for row in own.rows))
+
+
+def table_of_folds(key: str, models: Sequence[AcrossFolds], folds: int, n: int) -> Table:
+    """Only models that were tested on every fold are ranked."""
+    places = ranks(key, [each.mean if len(each.values) == folds else None for each in models])
+    rows = [
+        Row(
+            model.name,
+            place,
+            len(model.values),
+            {key: Cell(Estimate(model.mean), model.spread, place == 1 and len(models) > 1)},
+            None,
+            "not tested",
+        )
+        for model, place in zip(models, places, strict=True)
+    ]
+    return Table([key], [Block(None, n, rows)], True)
 
 
 def table_of_comparison(record: Comparison) -> Table:
