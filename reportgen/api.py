@@ -9,7 +9,7 @@ from reportgen.options.keywords import (
     CompareKeywords,
     EvaluateKeywords,
     FilePath,
-    RecordKeywords,
+    RenderKeywords,
     RunsKeywords,
     WorksheetKeywords,
     with_keywords,
@@ -87,7 +87,7 @@ def runs(records: Any = None, **options: Unpack[RunsKeywords]) -> RunsReport:
 
 @with_keywords("render")
 def from_record(
-    path: FilePath, **options: Unpack[RecordKeywords]
+    path: FilePath, **options: Unpack[RenderKeywords]
 ) -> Report | ComparisonReport | RunsReport:
     """Open a saved JSON record, or a review or summary PDF, which carries one."""
     from reportgen.reopen import open_report
@@ -98,6 +98,6 @@ def from_record(
 @with_keywords("worksheets")
 def worksheets(**options: Unpack[WorksheetKeywords]) -> Worksheets:
     """Make a different practice problem for each student, and the key to them all."""
-    from reportgen import pipeline
+    from reportgen import courses
 
-    return pipeline.worksheets(make_spec("worksheets", options)).delivered()
+    return courses.worksheets(make_spec("worksheets", options)).delivered()

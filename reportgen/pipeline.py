@@ -26,11 +26,11 @@ from reportgen.options.primary import with_primary_keys
 from reportgen.options.requirements import parse_requirements
 from reportgen.options.spec import STDIN, Spec
 from reportgen.options.vocabulary import check_vocabulary_fits
-from reportgen.record.types import ClassSet, Exercise
 from reportgen.render.files import check_outputs
-from reportgen.report import ComparisonReport, Report, Worksheets
+from reportgen.report import ComparisonReport, Report
 from reportgen.settle.dataset import Dataset
 from reportgen.settle.stage import settle
+from reportgen.teaching.stories import with_story
 from reportgen.tuning import about_the_other_data, spec_for_tuning, wants_tuning, with_tuned_cuts
 
 _NO_ARRAYS = Arrays()
@@ -44,7 +44,7 @@ def build(
             "Give either a file of predictions (in Python, a frame or arrays) or the four "
             "counts as --cells, but not both."
         )
-    spec = with_primary_keys(spec)
+    spec = with_primary_keys(with_story(spec))
     requirements, inputs = parse_requirements(spec, comparing=False), _files([data], spec)
     document, picture_root = make_document(spec), _picture_root(data, spec)
     with ExitStack() as cleanup:
@@ -106,18 +106,6 @@ def compare(
         }
     check_vocabulary_fits(record)
     return ComparisonReport(replace(record, models=evaluations), spec, inputs)
-
-
-def worksheets(spec: Spec) -> Worksheets:
-    from reportgen.teaching.problems import make_problems
-
-    exercises = []
-    for variant, problem in enumerate(make_problems(spec), 1):
-        own = Spec(
-            labels=problem.classes, positive=problem.classes[0], case="sensitive", date=spec.date
-        )
-        exercises.append(Exercise(variant, problem.scenario, build(problem.rows(), own).record))
-    return Worksheets(ClassSet(exercises, spec.seed, make_document(spec)), spec, _files([], spec))
 
 
 def _settled(plan: Plan, progress: Progress | None) -> tuple[Dataset, Fingerprints]:

@@ -17,7 +17,6 @@ from reportgen.record.flat import flat_metrics
 from reportgen.record.kinds import to_json
 from reportgen.record.runs import Runs
 from reportgen.record.types import (
-    ClassSet,
     Comparison,
     Evaluation,
     Gate,
@@ -31,6 +30,7 @@ if TYPE_CHECKING:
     from reportgen.integrations.mlflow import Logged
     from reportgen.render.figures.gallery import Drawn
     from reportgen.render.renderer import Renderer
+    from reportgen.teaching.questions import ClassSet
 
 R = TypeVar("R", Evaluation, Comparison, Runs)
 StrPath = str | os.PathLike[str]
@@ -148,7 +148,8 @@ class _Result(Generic[R]):
     def _renderer(self) -> "Renderer":
         from reportgen.render.renderer import Renderer
 
-        return Renderer(self.record, self._spec.templates, self._spec.archive)
+        spec = self._spec
+        return Renderer(self.record, spec.templates, spec.archive, spec.language)
 
 
 class Report(_Result[Evaluation]):
@@ -238,27 +239,40 @@ class RunsReport(_Result[Runs]):
         return self._renderer.table()
 
 
+def check_class_set_format(path: Path) -> str:
+    kind = ".html" if path.suffix.lower() == ".htm" else path.suffix.lower()
+    if kind not in (".html", ".pdf", ".csv", ".xml"):
+        raise UsageError(
+            f"Cannot tell what to write to {path}. Worksheets are written as .pdf or .html, their "
+            "table of answers as .csv, and a Moodle quiz as .xml."
+        )
+    return kind
+
+
 class Worksheets:
     """A class set of practice sheets, and their key."""
 
-    def __init__(self, class_set: ClassSet, spec: Spec, inputs: Sequence[Path]) -> None:
+    def __init__(self, class_set: "ClassSet", spec: Spec, inputs: Sequence[Path]) -> None:
         self.class_set, self._spec, self._inputs = class_set, spec, inputs
 
-    def save(self, path: StrPath) -> tuple[Path, Path]:
-        """Write the sheets to `path`, and the key beside them as NAME-key. Returns both paths."""
+    def save(self, path: StrPath) -> tuple[Path, ...]:
+        """Write the sheets as .pdf or .html, with their key beside them as NAME-key.
+
+        A .csv file is the table of answers, and an .xml file a Moodle quiz. Returns the paths.
+        """
         from reportgen.render.renderer import Renderer
 
-        sheets = as_path(path)
-        key, kind = sheets.with_stem(f"{sheets.stem}-key"), format_of(sheets)
-        if kind not in (".html", ".pdf"):
-            raise UsageError("Worksheets are written as .pdf or .html.")
-        protect(self._inputs, [sheets, key])
-        renderer = Renderer(self.class_set, self._spec.templates, self._spec.archive)
+        file, spec = as_path(path), self._spec
+        kind, layouts = check_class_set_format(file), {file: "worksheet"}
+        if kind in (".html", ".pdf"):
+            layouts[file.with_stem(f"{file.stem}-key")] = "answers"
+        protect(self._inputs, layouts)
+        renderer = Renderer(self.class_set, spec.templates, spec.archive, spec.language)
         # Both are made before either is written, so that a key never lies beside other sheets.
-        contents = [renderer.output(kind, layout) for layout in ("worksheet", "answers")]
-        for file, content in zip((sheets, key), contents, strict=True):
+        contents = {file: renderer.output(kind, layout) for file, layout in layouts.items()}
+        for file, content in contents.items():
             write_whole(file, content)
-        return sheets, key
+        return tuple(contents)
 
     def deliver(self) -> Iterator[Path]:
         for path in self._spec.output:

@@ -1,9 +1,9 @@
 """Restate a two-class model's results for a population with another share of positives."""
 
-import math
 from collections.abc import Mapping
 
 from reportgen.inference.prevalence import predictive_value
+from reportgen.metrics.frequencies import natural_frequencies
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Population
 
@@ -13,16 +13,13 @@ def restate(metrics: Mapping[str, Estimate], prevalence: float) -> Population | 
     recall, specificity = metrics["recall"], metrics["specificity"]
     if recall.value is None or specificity.value is None:
         return None
-    # Enough cases that the rarer class has ten or more, so that whole numbers tell the story.
-    size = 10 ** max(3, math.ceil(round(math.log10(10 / min(prevalence, 1 - prevalence)), 9)))
-    positives = round(size * prevalence)
-    tp, tn = round(positives * recall.value), round((size - positives) * specificity.value)
+    tp, fn, fp, tn = natural_frequencies(recall.value, specificity.value, prevalence)
     return Population(
         prevalence=prevalence,
-        size=size,
+        size=tp + fn + fp + tn,
         tp=tp,
-        fp=size - positives - tn,
-        fn=positives - tp,
+        fp=fp,
+        fn=fn,
         tn=tn,
         precision=predictive_value(recall, metrics["fpr"], prevalence, "never-predicted"),
         npv=predictive_value(specificity, metrics["fnr"], 1 - prevalence, "never-ruled-out"),

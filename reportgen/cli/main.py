@@ -15,6 +15,7 @@ from reportgen.cli.parameters import with_options
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.options.checking import make_spec
 from reportgen.options.spec import Spec
+from reportgen.options.unused import check_layout_is_translated
 from reportgen.render.files import descriptor_of
 from reportgen.report import ComparisonReport, Report, RunsReport, Worksheets
 from reportgen.version import VERSION
@@ -145,15 +146,21 @@ def render(
     _finish(open_report(record, spec), spec)
 
 
-@app.command(epilog=_examples("worksheets --variants 30 --seed 1 -o class.pdf"))
+@app.command(
+    epilog=_examples(
+        "worksheets --variants 30 --seed 1 -o class.pdf",
+        "worksheets --topic base-rate --exam --lang es -o exam.pdf -o key.csv",
+        "worksheets --story apples.toml -o quiz.xml",
+    )
+)
 @with_options
 def worksheets(**options: Any) -> None:
     """Make a different practice sheet for each student, and the key as NAME-key beside them."""
     spec = make_spec("worksheets", options)
-    from reportgen import pipeline
+    from reportgen import courses
 
     _write(
-        pipeline.worksheets(spec.with_options(output=spec.output or (Path("worksheets.pdf"),))),
+        courses.worksheets(spec.with_options(output=spec.output or (Path("worksheets.pdf"),))),
         spec,
     )
 
@@ -183,6 +190,7 @@ def schema() -> None:
 
 
 def _with_outputs(spec: Spec, name: str) -> Spec:
+    check_layout_is_translated(spec.layout, spec.language)
     stem = f"{name}-{'report' if spec.layout == 'review' else Path(spec.layout).name}"
     return spec.with_options(output=spec.output or (Path(f"{stem}.html"), Path(f"{stem}.pdf")))
 

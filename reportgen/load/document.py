@@ -5,6 +5,7 @@ import datetime
 from reportgen.errors import file_errors
 from reportgen.options.spec import Spec
 from reportgen.record.types import Document
+from reportgen.teaching.stories import Story, read_story
 
 
 def make_document(spec: Spec, saved: Document | None = None) -> Document:
@@ -20,9 +21,11 @@ def make_document(spec: Spec, saved: Document | None = None) -> Document:
         from reportgen.load import pictures
 
         logo = pictures.logo(spec.logo)
+    story = read_story(spec.story) if spec.story else Story((), story=saved.story)
     return Document(
         date=spec.date or saved.date,
-        title=spec.title or saved.title,
+        title=spec.title or story.title or saved.title,
+        story=story.story,
         paper=spec.paper or saved.paper,
         notes=notes,
         meta=saved.meta | dict(spec.meta or {}),

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from reportgen.errors import ReportgenError, UsageError, did_you_mean, file_errors, quoted
-from reportgen.options.spec import OPTIONS, Spec, flag_of
-from reportgen.options.unused import check_all_used
+from reportgen.options.spec import LESSONS, OPTIONS, Spec, flag_of
+from reportgen.options.unused import check_all_used, check_one_story
 
+_STORY_OPTIONS = {"scenario", "story", "labels"}
 _OTHER_NAMES = {"y_true": "truth", "y_pred": "pred", "y_score": "score", "sample_weight": "weight"}
 
 
@@ -31,6 +32,12 @@ def make_spec(command: str, options: Mapping[str, object]) -> Spec:
         shared["require"] = tuple(
             bar for bar in shared["require"] if not bar.lstrip().startswith("diff")
         )
+    if command == "worksheets":
+        check_one_story(given)
+        if given.keys() & _STORY_OPTIONS:
+            shared = {name: value for name, value in shared.items() if name not in _STORY_OPTIONS}
+    elif (shared | given).get("layout") not in LESSONS:
+        shared = {name: value for name, value in shared.items() if name not in ("lang", "story")}
     spec = Spec(**(shared | given))
     check_all_used(spec, given)
     return spec

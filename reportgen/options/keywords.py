@@ -31,6 +31,10 @@ class WorksheetKeywords(_Document, total=False):
     variants: int | None
     size: int | None
     scenario: str | None
+    topic: str | None
+    exam: bool | None
+    story: FilePath | None
+    lang: str | None
 
 
 class RecordKeywords(_Document, total=False):
@@ -42,6 +46,10 @@ class RecordKeywords(_Document, total=False):
     meta: Mapping[str, Any] | Iterable[str] | None
     mlflow: bool | None
     mlflow_run: str | None
+
+
+class RenderKeywords(RecordKeywords, total=False):
+    lang: str | None
 
 
 class RunsKeywords(RecordKeywords, total=False):
@@ -94,6 +102,8 @@ class EvaluateKeywords(_Data, total=False):
     show: Column | None
     image: Column | None
     image_root: FilePath | None
+    story: FilePath | None
+    lang: str | None
     matrix: str | None
     cells: str | Mapping[str, int] | None
 

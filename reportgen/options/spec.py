@@ -12,13 +12,16 @@ from reportgen.options import values as read
 from reportgen.options.thresholds import Threshold, TunedCut, read_threshold
 from reportgen.record.scores import Aim
 from reportgen.record.types import Vocabulary
+from reportgen.text.languages import ENGLISH, LANGUAGES, TEMPLATES
 from reportgen.text.values import as_text
 
 T = TypeVar("T")
 STDIN = Path("-")
-SCENARIOS = ("spam", "screening", "fraud", "defects")
+SCENARIOS = tuple(sorted(file.stem for file in (TEMPLATES / "stories").glob("*.toml")))
+TOPICS = ("basics", "base-rate", "roc", "multiclass")
+LESSONS = ("handout", "slides", "worksheet", "answers")
 
-_TEMPLATE_FOLDERS = ("layouts", "sections", "terms", "findings", "runs", "lesson")
+_TEMPLATE_FOLDERS = ("layouts", "sections", "terms", "findings", "runs", "lesson", "exercises")
 _DATA = ("build", "compare")
 _JUDGING = (*_DATA, "runs")
 _RECORDS = (*_JUDGING, "render")
@@ -227,34 +230,50 @@ class Spec:
         commands=("runs",),
     )
 
+    topic: str | None = _choice(
+        "Teaching", TOPICS, "What the questions are about (basics).", commands=("worksheets",)
+    )
+    exam: bool = _flag("Teaching", "Give points, and no formulas.", commands=("worksheets",))
     variants: int = _option(
-        "Exercises",
+        "Teaching",
         "N",
         "How many sheets (30).",
         read=read.whole(1, 300),
         default=30,
         commands=("worksheets",),
     )
-    size: int = _option(
-        "Exercises",
+    size: int | None = _option(
+        "Teaching",
         "N",
-        "Samples on a sheet (20).",
+        "Samples on a sheet, if not the number that suits the topic and the story.",
         read=read.whole(8, 10_000),
-        default=20,
         commands=("worksheets",),
     )
     scenario: str | None = _choice(
-        "Exercises",
+        "Teaching",
         SCENARIOS,
         "One story for all sheets, in place of a mix.",
         commands=("worksheets",),
+    )
+
+    story: Path | None = _path(
+        "Teaching",
+        "FILE.toml",
+        "Your own title, story, classes and base rate.",
+        commands=("build", "worksheets"),
+    )
+    lang: str | None = _choice(
+        "Teaching",
+        LANGUAGES,
+        "The language of teaching material (en).",
+        commands=("build", "render", "worksheets"),
     )
 
     output: tuple[Path, ...] = _option(
         "Document",
         "FILE",
         "A file to write: .html, .pdf, .json or .md; for the table of several models or runs, also "
-        ".csv or .tex. Repeatable.",
+        ".csv or .tex. A class set takes .html, .pdf, .csv or .xml. Repeatable.",
         read=read.several(read.path),
         repeats=True,
         commands=_ALL,
@@ -263,7 +282,7 @@ class Spec:
     layout: str = _option(
         "Document",
         "NAME",
-        "review (the default), summary, handout, worksheet or answers.",
+        "review (the default), summary, handout, slides, worksheet or answers.",
         default="review",
         commands=_RECORDS,
     )
@@ -318,6 +337,10 @@ class Spec:
         return replace(self, **options)
 
     @property
+    def language(self) -> str:
+        return self.lang or ENGLISH
+
+    @property
     def count_column(self) -> str | None:
         return _unless_none(self.count)
 
@@ -349,7 +372,7 @@ class Spec:
         ]
 
     def files_read(self) -> list[Path]:
-        named = (self.truth_file, self.label_names, self.notes, self.logo, self.config)
+        named = (self.truth_file, self.label_names, self.notes, self.logo, self.config, self.story)
         folders = _TEMPLATE_FOLDERS if self.templates else ()
         templates = [
             file for name in folders for file in Path(self.templates or "", name).rglob("*")

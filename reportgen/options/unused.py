@@ -2,19 +2,16 @@
 
 from collections.abc import Collection
 
-from reportgen.errors import UsageError
-from reportgen.options.spec import Spec, flag_of
+from reportgen.errors import UsageError, listed
+from reportgen.options.spec import LESSONS, Spec, flag_of
 from reportgen.record.scores import Aim
+from reportgen.text.languages import ENGLISH
 
-_NOT_TAUGHT = (
-    *("notes", "show", "cost", "prevalence", "slices", "bins", "level", "group", "primary"),
-    *("protected", "vocabulary"),
-)
+_NOT_TAUGHT = ("notes", "show", "cost", "slices", "bins", "level", "group", "primary", "protected")
 _NOT_SHOWN = {
     "summary": ("notes", "show", "image"),
-    "handout": _NOT_TAUGHT,
-    "worksheet": _NOT_TAUGHT,
-    "answers": _NOT_TAUGHT,
+    **dict.fromkeys(["handout", "slides"], _NOT_TAUGHT),
+    **dict.fromkeys(["worksheet", "answers"], (*_NOT_TAUGHT, "prevalence", "vocabulary")),
 }
 _NOT_IN_MARKDOWN = (*_NOT_SHOWN["summary"], "paper", "logo", "accent")
 _CHANGE_FIGURES = ("cost", "prevalence", "slices", "bins", "level", "group", "protected")
@@ -42,9 +39,24 @@ def check_all_used(spec: Spec, given: Collection[str]) -> None:
         )
     if "cost" in aims and not spec.cost:
         raise UsageError("To choose the cheapest threshold, give the prices: --cost fp=1,fn=5.")
-    if "scenario" in given and "labels" in given:
+    if spec.layout in LESSONS and "vocabulary" in given and spec.vocabulary == "credit":
+        raise UsageError("A lesson can have the vocabulary ml or clinical, but not credit.")
+
+
+def check_one_story(given: Collection[str]) -> None:
+    rivals = [flag_of(name) for name in ("scenario", "story", "labels") if name in given]
+    if len(rivals) > 1:
         raise UsageError(
-            "A --scenario names its own classes. Give either --scenario or --labels, but not both."
+            f"A {rivals[0]} names its own classes. "
+            f"Give either {rivals[0]} or {rivals[1]}, but not both."
+        )
+
+
+def check_layout_is_translated(layout: str, language: str) -> None:
+    if language != ENGLISH and layout in ("review", "summary"):
+        raise UsageError(
+            f"A {layout} is always in English, so it does not take --lang. Leave that out, or "
+            f"choose one of the layouts {listed(LESSONS)}."
         )
 
 

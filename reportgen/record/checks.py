@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping
 import msgspec
 
 from reportgen.errors import quoted
+from reportgen.record.conventions import SMALL_FILE
 from reportgen.record.estimates import Estimate
 from reportgen.record.findings import NOTES, VALUES
 from reportgen.record.kinds import Record, models_in
@@ -221,6 +222,10 @@ def _check_cuts(model: Evaluation, scores: ScoreSummary) -> None:
     _require(
         all(cut.threshold is not None for cut in scores.lesson_cuts),
         "a lesson's cut has no threshold",
+    )
+    _require(
+        all(0 < len(side) <= SMALL_FILE for side in scores.lesson_scores or ()),
+        "its lesson lacks the scores of a class",
     )
     _require(
         all((cut.cost is None) == (model.cost is None) for cut in scores.cuts),

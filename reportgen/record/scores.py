@@ -146,6 +146,7 @@ class ScoreSummary(Struct, frozen=True, omit_defaults=True):
     histogram: Histogram | None = None
     cuts: list[Cut] = []
     lesson_cuts: list[Cut] = []
+    lesson_scores: tuple[list[float], list[float]] | None = None  # a few of each class, falling
     calibration: Calibration | None = None
     handover: list[Handover] = []
     auc_error_bound: float | None = None

@@ -269,6 +269,7 @@ class Document(Struct, frozen=True, omit_defaults=True):
     accent: Colour | None = None
     left_out: list[Part] = []
     vocabulary: Vocabulary = "ml"
+    story: str | None = None  # with which a lesson opens
 
 
 class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="model"):
@@ -396,21 +397,6 @@ class Comparison(Struct, frozen=True, tag_field="kind", tag="comparison"):
     pairs: list[Matchup]
     pairing: Pairing
     gates: list[Gate]
-    document: Document
-
-
-class Exercise(Struct, frozen=True):
-    variant: int
-    scenario: Code | None
-    evaluation: Evaluation
-
-
-class ClassSet(Struct, frozen=True):
-    """A different exercise for each student. It is printed, and not saved as a record."""
-
-    kind: ClassVar[str] = "class-set"
-    exercises: list[Exercise]
-    seed: int
     document: Document
 
 

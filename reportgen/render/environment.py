@@ -15,6 +15,7 @@ from reportgen.errors import ReportgenError, printable
 from reportgen.record import conventions
 from reportgen.render import latex, markdown, numbers, prose, terminal
 from reportgen.render.files import write_whole
+from reportgen.text.languages import ENGLISH, language
 
 _PACKAGE = "reportgen_templates"
 
@@ -33,22 +34,24 @@ class _OptionalCache(jinja2.FileSystemBytecodeCache):
 
 
 @lru_cache(maxsize=8)
-def environment(folder: Path | None) -> jinja2.Environment:
+def environment(folder: Path | None, code: str = ENGLISH) -> jinja2.Environment:
     """Templates in `folder` replace built-in ones, which they can extend as builtin/NAME."""
     built_in = jinja2.PackageLoader(_PACKAGE, "")
     own = [jinja2.FileSystemLoader(folder, encoding="utf-8-sig")] if folder else []
     jinja = jinja2.Environment(
         loader=jinja2.ChoiceLoader([*own, built_in, jinja2.PrefixLoader({"builtin": built_in})]),
         autoescape=jinja2.select_autoescape(
-            disabled_extensions=["txt", "md", "css", "tex"], default=True
+            disabled_extensions=["txt", "md", "css", "tex", "svg"], default=True
         ),
         undefined=jinja2.StrictUndefined,
         finalize=_printable,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=bool(folder),
-        extensions=["jinja2.ext.do"],
+        extensions=["jinja2.ext.do", "jinja2.ext.i18n"],
     )
+    jinja.policies["ext.i18n.trimmed"] = True
+    jinja.install_gettext_translations(language(code).words, newstyle=True)  # type: ignore[attr-defined]
     with suppress(OSError, RuntimeError):
         jinja.bytecode_cache = _OptionalCache(pattern="reportgen-%s.cache")
     jinja.filters |= {
@@ -60,7 +63,7 @@ def environment(folder: Path | None) -> jinja2.Environment:
         "signed": numbers.signed,
         "score": numbers.score,
         "p_value": numbers.p_value,
-        "lowest_terms": numbers.lowest_terms,
+        "as_picture": prose.as_picture,
         "text": prose.visible_text,
         "lower_first": prose.lower_first,
         "lines": prose.lines,
@@ -105,7 +108,7 @@ def copy_templates(folder: Path) -> int:
     names = [
         file.relative_to(source)
         for file in source.rglob("*")
-        if file.suffix in (".html", ".css", ".md", ".tex", ".txt")
+        if file.suffix in (".html", ".css", ".md", ".svg", ".tex", ".txt", ".xml")
     ]
     if taken := [name for name in names if (folder / name).exists()]:
         raise ReportgenError(

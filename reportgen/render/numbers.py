@@ -1,6 +1,9 @@
 """How numbers are written. "Almost all" never prints as all, nor "almost none" as none."""
 
 import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 
 from reportgen.text.numbers import parse_number
@@ -8,13 +11,29 @@ from reportgen.text.numbers import parse_number
 MINUS, OVER = "−", "over"
 _MOST_DECIMALS = 5
 _NUDGE = 1 + 1e-12  # so that a half rounds up, as people round it
+_NOTATION: ContextVar[Mapping[int, str] | None] = ContextVar("notation", default=None)
+
+
+@contextmanager
+def in_notation(notation: Mapping[int, str]) -> Iterator[None]:
+    """Within this, templates and figures alike write numbers as a language does."""
+    token = _NOTATION.set(notation)
+    try:
+        yield
+    finally:
+        _NOTATION.reset(token)
+
+
+def _local(written: str) -> str:
+    notation = _NOTATION.get()
+    return (written.translate(notation) if notation else written).replace("-", MINUS)
 
 
 def count(value: float) -> str:
     """A count with separators; a sum of weights with as many decimals as it needs."""
     if float(value).is_integer() or abs(value) >= 1000:
-        return f"{round(value):,}".replace("-", MINUS)
-    return (f"{value:.4g}" if abs(value) >= 1e-4 else f"{value:.1e}").replace("-", MINUS)
+        return _local(f"{round(value):,}")
+    return _local(f"{value:.4g}" if abs(value) >= 1e-4 else f"{value:.1e}")
 
 
 def rough_count(value: float) -> str:
@@ -36,15 +55,15 @@ def decimal(value: float, places: int = 3, ends: tuple[float, ...] = (0, 1, -1))
         places += 1
     if value not in ends and round(value * _NUDGE, places) in ends:
         step = 10**-places
-        return (
+        return _local(
             f"<{round(value) + step:.{places}f}"
             if value > round(value)
             else f">{round(value) - step:.{places}f}"
         )
-    return f"{value * _NUDGE:,.{places}f}".replace("-", MINUS)
+    return _local(f"{value * _NUDGE:,.{places}f}")
 
 
-@lru_cache(maxsize=4096)  # in a table of many classes, the same shares recur
+@lru_cache(maxsize=4096)  # the same shares recur in a large review, which is in English
 def percent(value: float, places: int = 1) -> str:
     if abs(value - 1) < 1e-13 or value == 0:
         return f"{abs(value):.0%}"
@@ -53,7 +72,7 @@ def percent(value: float, places: int = 1) -> str:
 
 def plain_percent(value: float) -> str:
     """A share that somebody chose, such as a level of 95%."""
-    return f"{value * 100:.10g}%".replace("-", MINUS)
+    return _local(f"{value * 100:.10g}%")
 
 
 def signed(written: str) -> str:
@@ -61,7 +80,7 @@ def signed(written: str) -> str:
 
 
 def score(value: float, digits: int = 10) -> str:
-    return f"{value:.{digits}g}".replace("-", MINUS)
+    return _local(f"{value:.{digits}g}")
 
 
 def p_value(value: float) -> str:
@@ -79,8 +98,3 @@ def is_exact(written: str, value: float) -> bool:
     """Whether a number as written is the value itself, or only near it."""
     shown = parse_number(written.replace(",", ""))
     return shown is not None and math.isclose(shown, value, rel_tol=1e-11, abs_tol=1e-14)
-
-
-def lowest_terms(top: float, bottom: float) -> tuple[int, int]:
-    divisor = math.gcd(round(top), round(bottom)) or 1
-    return round(top) // divisor, round(bottom) // divisor

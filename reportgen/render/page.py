@@ -1,83 +1,44 @@
-"""What templates are given. docs/templates.md describes it for their authors."""
+"""What templates are given about a model. docs/templates.md describes it for their authors."""
 
 import math
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
-import jinja2
-from markupsafe import Markup, escape
-from msgspec import Struct
+from markupsafe import Markup
 
-from reportgen.errors import Advice, ReportgenError, printable
+from reportgen.errors import Advice, ReportgenError
 from reportgen.metrics.catalogue import METRICS
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Difference, Evaluation, Finding, Gate, Vocabulary
+from reportgen.record.types import Difference, Evaluation, Finding, Gate
 from reportgen.render import numbers
+from reportgen.render.frame import NAME_IN_PROSE, Frame, Pass
 from reportgen.render.names import shortened
 from reportgen.render.prose import capital
 from reportgen.render.views.lesson import Lesson
 from reportgen.render.views.sections import SectionViews
-from reportgen.render.views.subject import SubjectView
+from reportgen.text.languages import language
 
-if TYPE_CHECKING:
-    from reportgen.render.figures.gallery import Drawn
-
-_NAME_IN_PROSE, _LONG_WORD = 44, 20
 _TERM_LINK = Markup('<a class="term" href="#term-{}">{}</a>')
 _TERM_BUTTON = Markup('<button class="term" popovertarget="term-{}">{}</button>')
 
 
-class Pass(Struct):
-    """One rendering of one layout: what it has used so far, whichever model it was for."""
-
-    environment: jinja2.Environment
-    subject: SubjectView
-    pdf: bool = False
-    drawn: "dict[str, Drawn]" = {}
-    scale: float = 1.0
-    vocabulary: Vocabulary = "ml"
-    decimals: bool = False
-    popovers: bool = False
-    terms: dict[str, None] = {}
-    sections: dict[str, str] = {}
-    names: dict[str, str] = {}  # each of a user's texts that was written, and in what form
-    fixed_parts: dict[tuple[str, str], Markup] = {}
-
-
-class Page:
-    """A pass, seen from one model. Methods that are called only for their effect return ''."""
+class Page(Frame):
+    """A pass, seen from one model."""
 
     def __init__(self, run: Pass, model: Evaluation, prefix: str = "") -> None:
-        self.run, self.model, self.prefix = run, model, prefix
-        self.view = run.subject.view_of(model)
-        self._views = SectionViews(self.view, run.pdf, run.vocabulary)
-        self._bare_names: dict[str, Markup] = {}
-        self.context: dict[str, Any] = {
-            **run.subject.context,
-            "page": self,
+        super().__init__(run, prefix)
+        self.model, self.view = model, run.subject.view_of(model)
+        self.context |= {
             "r": model,
             "view": self.view,
-            "views": self._views,
-            "pdf": run.pdf,
+            "views": SectionViews(self.view, run.pdf, run.vocabulary),
             "vocabulary": run.vocabulary,
             "term": self.term,
             "Term": self.capital_term,
             "value": self.value,
             "interval": self.interval,
-            "draw": self.draw,
-            "name": self.name,
-            "bare_name": self.bare_name,
         }
-        macros = run.environment.get_template("macros.html").make_module(self.context, shared=False)
-        self.context |= {
-            key: macro for key, macro in vars(macros).items() if not key.startswith("_")
-        }
-
-    def render(self, template: str, **values: Any) -> Markup:
-        return Markup(
-            self.run.environment.get_template(template).render(self.context, **values).strip()
-        )
+        self._add_macros("macros.html")
 
     def of(self, model: Evaluation, prefix: str) -> "Page":
         """The page for another model, whose figures are named after `prefix`."""
@@ -86,63 +47,24 @@ class Page:
     def for_each_model(self, template: str) -> list[Markup]:
         return [self.of(model, "each").render(template) for model in self.run.subject.models]
 
-    @property
+    @cached_property
     def lesson(self) -> Lesson:
         if self.run.subject.model_names:
             raise ReportgenError(
                 "The teaching layouts are about one model, and this report is about several.",
                 Advice("To use the review layout instead", {"layout": "review"}),
             )
-        return self._views.lesson
-
-    def use_decimals(self) -> str:
-        """Write shares as 0.57, not 57.1%."""
-        self.run.decimals = True
-        return ""
+        return Lesson(self.view, language(self.run.language).words.gettext)
 
     def define_in_place(self) -> str:
         """On screen, have a term open its definition where the reader is."""
         self.run.popovers = not self.run.pdf
         return ""
 
-    def section(self, key: str, title: str) -> str:
-        """List a section in the contents."""
-        if not self.prefix:
-            self.run.sections[key] = title
-        return ""
-
     def finding(self, finding: Finding, brief: bool = False) -> Markup:
         return self.render(
             f"findings/{finding.code}.html", finding=finding, v=finding.values, brief=brief
         )
-
-    def draw(self, name: str, kind: str, *arguments: Any, **keywords: Any) -> "Drawn":
-        from reportgen.render.figures.gallery import draw
-
-        name = self.prefix + name
-        if name not in self.run.drawn:
-            self.run.drawn[name] = draw(kind, *arguments, **keywords)
-        return self.run.drawn[name]
-
-    def bare_name(self, label: str) -> Markup:
-        """A user's name for something, short enough for a table's cell."""
-        if label not in self._bare_names:
-            short = self._short_names.get(label) or shortened([label], _NAME_IN_PROSE)[label]
-            self._bare_names[label] = _isolated(short)
-            self.run.names.setdefault(label, short)
-        return self._bare_names[label]
-
-    def full_name(self, label: str) -> Markup:
-        return _isolated(self.verbatim(label))
-
-    def verbatim(self, text: str) -> str:
-        """A user's text that is shown whole, and that a PDF's record may therefore hold."""
-        self.run.names[text] = printable(text)
-        return text
-
-    def name(self, label: str) -> Markup:
-        """The same for a sentence: in quotes, so that it never reads as our own words."""
-        return Markup("“{}”").format(self.bare_name(label))
 
     def short_names(self, most: int) -> dict[str, str]:
         return shortened(self.view.record.labels, most)
@@ -199,11 +121,11 @@ class Page:
         if number is None:
             return str(self.context["undefined"])
         unit = self.part(key, "unit")
-        if self.run.decimals or unit != "share":
-            is_coarse = self.run.decimals or abs(number) >= 10 or unit == "ratio"
+        if unit != "share":
+            is_coarse = abs(number) >= 10 or unit == "ratio"
             places = finer + (2 if is_coarse else 3)
             is_capped = key in METRICS and METRICS[key].stays_within_one and not change
-            write = numbers.below_one if is_capped and unit != "share" else numbers.decimal
+            write = numbers.below_one if is_capped else numbers.decimal
             written = write(number, places, (0, 1) if is_capped else (0,))
         elif change:
             written = numbers.decimal(number * 100, finer + 1, (0,))
@@ -250,14 +172,7 @@ class Page:
     @cached_property
     def _short_names(self) -> dict[str, str]:
         """Names that appear side by side are shortened together, so that they stay distinct."""
-        short = self.short_names(_NAME_IN_PROSE)
+        short = self.short_names(NAME_IN_PROSE)
         for slices in self.view.slices_by_column.values():
-            short = shortened([part.value for part in slices], _NAME_IN_PROSE) | short
-        return shortened(self.run.subject.model_names, _NAME_IN_PROSE) | short
-
-
-def _isolated(label: str) -> Markup:
-    """Only a long word may break anywhere: tables would squeeze short ones too."""
-    is_long = len(label) > _LONG_WORD and max(map(len, label.split()), default=0) > _LONG_WORD
-    start = '<bdi class="long">' if is_long else "<bdi>"
-    return Markup(f"{start}{escape(printable(label))}</bdi>")
+            short = shortened([part.value for part in slices], NAME_IN_PROSE) | short
+        return shortened(self.run.subject.model_names, NAME_IN_PROSE) | short

@@ -1,5 +1,6 @@
 """Small changes to rendered words."""
 
+import base64
 import re
 from typing import Any
 
@@ -31,3 +32,7 @@ def css_text(value: Any) -> str:
     return (
         "'" + re.sub(r"[^\w .%-]", lambda match: f"\\{ord(match[0]):x} ", visible_text(value)) + "'"
     )
+
+
+def as_picture(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"

@@ -6,14 +6,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from reportgen.errors import ReportgenError, UsageError, did_you_mean, listed, quoted
+from reportgen.options.spec import LESSONS
+from reportgen.options.unused import check_layout_is_translated
 from reportgen.record.kinds import to_json
-from reportgen.record.types import ClassSet
 from reportgen.record.withholding import without_unshown_text
 from reportgen.render.environment import environment, template_errors
 from reportgen.render.files import check_format
-from reportgen.render.page import Page, Pass
+from reportgen.render.frame import Frame, Pass
+from reportgen.render.numbers import in_notation
+from reportgen.render.page import Page
 from reportgen.render.shown import ShownText
 from reportgen.render.views.subject import Subject, SubjectView
+from reportgen.teaching.questions import ClassSet
+from reportgen.text.languages import ENGLISH, language
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,19 +26,26 @@ if TYPE_CHECKING:
     from reportgen.render.figures.gallery import Drawn
 
 _SCALES_TO_FIT = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
-_LESSONS = ("handout", "worksheet", "answers")
 
 
 class Renderer:
-    def __init__(self, record: Subject, templates: Path | None, archive: bool) -> None:
+    def __init__(
+        self, record: Subject, templates: Path | None, archive: bool, code: str = ENGLISH
+    ) -> None:
         if templates and not templates.is_dir():
             raise ReportgenError(f"--templates {templates} is not a folder.")
-        self._record, self._archive = record, archive
+        self._record, self._archive, self._code = record, archive, code
         self._folder = templates.absolute() if templates else None
         self._drawn: dict[str, dict[str, Drawn]] = defaultdict(dict)
         self._subject = SubjectView(record)
 
     def output(self, suffix: str, layout: str, archive: bool | None = None) -> bytes:
+        if isinstance(self._record, ClassSet) and suffix == ".xml":
+            return self._render("layouts/quiz.xml").encode()
+        if isinstance(self._record, ClassSet) and suffix == ".csv":
+            from reportgen.render.spreadsheet import answers_as_csv
+
+            return answers_as_csv(self._record, language(self._code))
         check_format(suffix, has_a_table=self._record.kind in ("comparison", "runs"))
         if suffix == ".csv":
             from reportgen.render.spreadsheet import as_csv
@@ -50,6 +62,7 @@ class Renderer:
                     f"A .md file is always a summary, and cannot have the layout {quoted(layout)}. "
                     "To use that layout, write a .html or .pdf file."
                 )
+            check_layout_is_translated(layout, self._code)
             return self._render("layouts/summary.md").encode()
         if suffix == ".html":
             return self._render(self._template(layout)).encode()
@@ -65,7 +78,7 @@ class Renderer:
         return self._render(template, values=values)
 
     def terminal(self, layout: str) -> str:
-        return self._render("layouts/terminal.txt", values={"is_lesson": layout in _LESSONS})
+        return self._render("layouts/terminal.txt", values={"is_lesson": layout in LESSONS})
 
     def embedded(self, layout: str) -> str:
         """For a notebook: no frame of its own, and styles that reach nothing else."""
@@ -100,8 +113,9 @@ class Renderer:
         from reportgen.render import pdf
 
         laid_out = pdf.lay_out(markup)
-        for scale in _SCALES_TO_FIT[1:] if layout == "summary" else ():
-            if len(laid_out.pages) > 1:
+        most_pages = {"summary": 1, "slides": markup.count("<section") + 1}.get(layout)
+        for scale in _SCALES_TO_FIT[1:]:
+            if most_pages and len(laid_out.pages) > most_pages:
                 laid_out = pdf.lay_out(self._render(template, pdf=True, scale=scale))
         record, attachment = self._record, None
         if layout in ("review", "summary") and not isinstance(record, ClassSet):
@@ -118,6 +132,7 @@ class Renderer:
                 f"There is no layout {quoted(layout)}.{did_you_mean(layout, layouts)} "
                 f"There are {listed(layouts)}."
             )
+        check_layout_is_translated(layout, self._code)
         return f"layouts/{layout}.html"
 
     def _render(
@@ -128,9 +143,14 @@ class Renderer:
         values: Mapping[str, object] | None = None,
         names: dict[str, str] | None = None,
     ) -> str:
-        run = Pass(environment(self._folder), self._subject, pdf, self._drawn[template], scale)
-        if Path(template).stem not in _LESSONS and not (values or {}).get("is_lesson"):
-            run.vocabulary = self._record.document.vocabulary
-        run.names = run.names if names is None else names
-        with template_errors(self._folder):
-            return f"{Page(run, self._subject.models[-1]).render(template, **values or {})}\n"
+        is_layout = template.startswith("layouts/") and not template.endswith(".txt")
+        code = self._code if is_layout else ENGLISH
+        run = Pass(
+            environment(self._folder, code), self._subject, pdf, self._drawn[template], scale
+        )
+        run.language, run.names = code, run.names if names is None else names
+        run.vocabulary = self._record.document.vocabulary
+        with template_errors(self._folder), in_notation(language(code).notation):
+            models = self._subject.models
+            page = Page(run, models[-1]) if models else Frame(run)
+            return f"{page.render(template, **values or {})}\n"

@@ -1,11 +1,15 @@
-"""A table as a pandas frame and as CSV."""
+"""Tables as pandas frames and as CSV."""
 
 import math
+from fractions import Fraction
 
 import pandas as pd
 
 from reportgen.errors import printable
 from reportgen.render.views.table import Row, Table
+from reportgen.render.views.teaching import marks
+from reportgen.teaching.questions import ClassSet
+from reportgen.text.languages import Language
 
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
@@ -19,11 +23,8 @@ def frame_of(table: Table) -> pd.DataFrame:
 
 
 def as_csv(frame: pd.DataFrame) -> bytes:
-    """Excel reads a file as UTF-8 only if it starts with a byte order mark."""
-    text = (
-        frame.map(_as_plain_text).astype({"rank": "Int64"}).to_csv(index=False, lineterminator="\n")
-    )
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    safe = frame.map(_as_plain_text).astype({"rank": "Int64"})
+    return _encoded(safe.to_csv(index=False, lineterminator="\n"))
 
 
 def _as_plain_text(cell: object) -> object:
@@ -52,3 +53,29 @@ def _fields(row: Row, is_pooled: bool) -> dict[str, object]:
         **({"runs": row.runs} if is_pooled else {}),
         **{key: math.nan if number is None else number for key, number in numbers.items()},
     }
+
+
+def answers_as_csv(class_set: ClassSet, language: Language) -> bytes:
+    """Where the comma marks decimals, spreadsheets expect a semicolon between cells."""
+    rows = [
+        {
+            language.words.gettext("Variant"): exercise.variant,
+            **{
+                number: float(mark) if isinstance(mark, Fraction) else mark
+                for number, _, mark in marks(exercise)
+            },
+        }
+        for exercise in class_set.exercises
+    ]
+    separator, decimal = ";," if language.has_a_decimal_comma else ",."
+    frame = pd.DataFrame(rows)
+    return _encoded(
+        frame.to_csv(
+            sep=separator, decimal=decimal, float_format="%.2f", index=False, lineterminator="\n"
+        )
+    )
+
+
+def _encoded(text: str) -> bytes:
+    """Excel reads a file as UTF-8 only if it starts with a byte order mark."""
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")

@@ -1,1 +1,1 @@
-"""Practice problems."""
+"""Stories, questions and their answers. Templates word them."""

@@ -10,12 +10,13 @@ from reportgen.metrics.cuts import CutFinder, Prices, roundest
 from reportgen.metrics.margins import Outcomes
 from reportgen.metrics.model_scores import ModelScores
 from reportgen.metrics.per_class import F1, FPR, PRECISION, RECALL, SPECIFICITY
-from reportgen.metrics.ranking import Ranking
+from reportgen.metrics.ranking import Ranking, Side
 from reportgen.record.conventions import CUT_TARGETS
 from reportgen.record.estimates import amount
 from reportgen.record.scores import Aim, Cut
 
 _WITH_INTERVALS = (RECALL, SPECIFICITY, PRECISION)
+_ALL_BY_HAND, _OF_EACH_CLASS = 16, 5  # scores that a lesson works through
 _AIMS = {
     "best-f1": Aim("f1"),
     "best-youden": Aim("youden"),
@@ -67,6 +68,28 @@ def lesson_cuts(ranking: Ranking, offset: float, probabilities: bool) -> list[Cu
         if len(set(ranking.outcomes(shown - offset).predicted)) == 3:
             break
     return [_described("lesson", float(cut), ranking.outcomes(cut - offset), None) for cut in shown]
+
+
+def lesson_scores(ranking: Ranking, offset: float) -> tuple[list[float], list[float]]:
+    """All of them if they are few. Otherwise some of each class, from where the two overlap.
+
+    Picked from the whole range, a good model's would be in perfect order, and teach nothing.
+    """
+    positives, negatives = ranking.positives, ranking.negatives
+    are_few = positives.total + negatives.total <= _ALL_BY_HAND
+    overlaps = (
+        positives.total - float(positives.at_least(negatives.scores[-1])),
+        float(negatives.at_least(positives.scores[0])),
+    )
+
+    def picked(side: Side, overlap: float) -> list[float]:
+        count = int(np.clip(round(side.total), 1, _ALL_BY_HAND if are_few else _OF_EACH_CLASS))
+        steps = (np.arange(count) + 0.5) / count * min(max(overlap + 1, count), side.total)
+        ranks = steps if side is positives else side.total - steps
+        places = np.searchsorted(np.cumsum(side.amounts.weight), ranks) if side.amounts else ranks
+        return sorted((side.scores[places.astype(int)] + offset).tolist(), reverse=True)
+
+    return picked(positives, overlaps[0]), picked(negatives, overlaps[1])
 
 
 def _described(purpose: str, threshold: float | None, outcomes: Outcomes, prices: Prices) -> Cut:

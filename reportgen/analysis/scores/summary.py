@@ -5,7 +5,7 @@ import numpy as np
 from reportgen.analysis.measurement import Measurement
 from reportgen.analysis.scores.calibration import describe_calibration, handover
 from reportgen.analysis.scores.curves import curve, histogram
-from reportgen.analysis.scores.cuts import current_cut, lesson_cuts, useful_cuts
+from reportgen.analysis.scores.cuts import current_cut, lesson_cuts, lesson_scores, useful_cuts
 from reportgen.analysis.scores.net_benefit import decision_curve
 from reportgen.analysis.scores.tenths import tenths
 from reportgen.inference.score_estimates import ScoreEstimates
@@ -48,6 +48,9 @@ def summarize_scores(whole: Measurement, spec: Spec, binned: bool) -> ScoreSumma
         histogram=histogram(two_groups, scores) if two_groups else None,
         cuts=cuts,
         lesson_cuts=for_lesson,
+        lesson_scores=lesson_scores(two_groups, scores.offset)
+        if two_groups and for_lesson
+        else None,
         calibration=describe_calibration(whole.of_scores, spec.bins is not None),
         handover=handover(whole.of_scores),
         auc_error_bound=error_bound,

@@ -123,7 +123,7 @@ class Canvas:
         specks = [[(x, y), (x + 0.01, y)] for x, y in points]
         self._path(specks, None, colour, size, round_ends=True)
         if hollow:
-            self._path(specks, None, "white", size - 2.2, round_ends=True)
+            self._path(specks, None, "white", max(size - 2.2, size / 3), round_ends=True)
 
     def image(self, x: float, y: float, side: float, pixels: NDArray[np.uint8]) -> None:
         """A square RGBA image whose pixels stay sharp."""

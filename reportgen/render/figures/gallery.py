@@ -1,6 +1,5 @@
 """The figures that templates can ask for, each drawn once however many outputs use it."""
 
-import base64
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -9,9 +8,10 @@ from typing import Any
 from msgspec import Struct
 
 from reportgen.errors import UsageError
-from reportgen.render.figures import charts, history, matrix, scores, teaching
+from reportgen.render.figures import by_hand, charts, frequencies, history, matrix, scores, teaching
 from reportgen.render.figures.canvas import LOCK, Canvas
 from reportgen.render.files import as_path, write_whole
+from reportgen.render.prose import as_picture
 
 _POINTS_IN_A_REM, _WIDE_POINTS = 10, 300
 KINDS: dict[str, Callable[..., Canvas]] = {
@@ -19,6 +19,8 @@ KINDS: dict[str, Callable[..., Canvas]] = {
     for draw in (
         *(matrix.four_cells, matrix.matrix, matrix.difference_matrix, matrix.overview),
         *(charts.dots, charts.spread, charts.steps, teaching.icons, teaching.means),
+        *(frequencies.crowd, frequencies.tree, frequencies.by_prevalence),
+        *(by_hand.moving_cut, by_hand.staircase, by_hand.pairs),
         *(scores.roc, scores.precision_recall, scores.distribution, scores.thresholds),
         *(scores.reliability, scores.handover, scores.decision_curve, charts.over_time),
         history.history,
@@ -60,7 +62,7 @@ class Drawn(Struct, frozen=True):
 
     @property
     def url(self) -> str:
-        return f"data:image/svg+xml;base64,{base64.b64encode(self.svg).decode()}"
+        return as_picture(self.svg.decode())
 
 
 def draw(kind: str, *arguments: Any, **keywords: Any) -> Drawn:

@@ -27,8 +27,12 @@ def grid(
     totals: tuple[Sequence[float], Sequence[float]],
     words: Words,
     signed: bool = False,
+    focus: str | None = None,
 ) -> Canvas:
-    """The rows must be the first of the columns. Either list of totals may be empty."""
+    """The rows must be the first of the columns. Either list of totals may be empty.
+
+    The row and the column of the class `focus` are outlined, and the other cells are pale.
+    """
     size = 8 if len(columns) <= 12 else 7
     names, keys = fitted([label or words["none"] for label in columns], 104, size)
     row_totals = [numbers.count(total) for total in totals[0]]
@@ -66,6 +70,8 @@ def grid(
             fill = "#fafbfc" if truth != pred else "#e9ecf0"
             if cell := cells.get((truth, pred)):
                 fill, ink = shade(cell.is_good, cell.strength)
+                if focus not in (None, truth, pred):
+                    fill, ink = "white", MUTED
                 labels.append(
                     (x + width / 2, y + height / 2, written[cell.amount], number_size, ink)
                 )
@@ -73,7 +79,11 @@ def grid(
             diagonal += boxes[fill][-1:] if truth == pred else []
     for fill, same_shade in boxes.items():
         canvas.boxes(same_shade, fill)
-    canvas.boxes(diagonal, None, INK, 0.7)  # so that a photocopy still shows the right answers
+    # So that a photocopy still shows the right answers.
+    canvas.boxes(diagonal if focus is None else [], None, INK, 0.7)
+    if focus in rows:
+        x, y = left + columns.index(focus) * width, top + rows.index(focus) * height
+        canvas.boxes([(left, y, end - left, height), (x, top, width, bottom - top)], None, INK, 1.5)
     for label in labels:
         canvas.text(*label)
 

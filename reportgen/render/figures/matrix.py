@@ -84,7 +84,7 @@ def four_cells(
     return canvas
 
 
-def matrix(view: View, words: Words) -> Canvas:
+def matrix(view: View, words: Words, focus: str | None = None) -> Canvas:
     """Every class or, of many, the most confused."""
     record = view.record
     rows = most_confused(view) if view.is_many else view.rows
@@ -109,7 +109,7 @@ def matrix(view: View, words: Words) -> Canvas:
     }
     predicted = [sum(view.cell(truth, pred) for truth in rows) for pred in columns]
     totals = [record.per_class[truth].support for truth in rows], [] if view.is_many else predicted
-    return grid(rows, columns, cells, totals, words)
+    return grid(rows, columns, cells, totals, words, focus=focus)
 
 
 def difference_matrix(before: View, after: View, words: Words) -> Canvas:

@@ -1,6 +1,7 @@
-"""Figures for the handout."""
+"""Figures for the lesson on two classes."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import groupby
 
 from reportgen.render import numbers
 from reportgen.render.figures.canvas import (
@@ -14,37 +15,41 @@ from reportgen.render.figures.canvas import (
     text_width,
 )
 from reportgen.render.figures.plot import GUIDE
+from reportgen.teaching.cells import OUTCOMES, Cells
 
 _PER_ROW, _STEP, _GREYED = 50, 9.8, "#dfe3e8"
+_SMALLEST = 0.35  # of an icon's full size
 
 
-def icons(counts: Mapping[str, int], legend: Mapping[str, str], keep: Collection[str]) -> Canvas:
+def icon_sizes(count: int, per_icon: int) -> list[float]:
+    """The last icon is smaller if it stands for fewer samples, so that areas stay in proportion."""
+    whole, rest = divmod(count, per_icon)
+    return [1.0] * whole + [max((rest / per_icon) ** 0.5, _SMALLEST)] * bool(rest)
+
+
+def icons(cells: Cells, per_icon: int, legend: Mapping[str, str], keep: Collection[str]) -> Canvas:
     """Round icons really are positive and square ones are not; filled ones were called positive."""
-    rows = -(-sum(counts.values()) // _PER_ROW)
+    sizes = {outcome: icon_sizes(getattr(cells, outcome), per_icon) for outcome in OUTCOMES}
+    rows = -(-sum(map(len, sizes.values())) // _PER_ROW)
     canvas = Canvas(FULL_WIDTH, rows * _STEP + 20)
 
-    def draw(outcome: str, places: Sequence[tuple[float, float]]) -> None:
+    def draw(outcome: str, places: Sequence[tuple[float, float]], size: float = 1) -> None:
         colour = _GREYED if outcome not in keep else BLUE if outcome in ("tp", "tn") else ORANGE
         if outcome in ("tp", "fn"):
-            canvas.dots(places, colour, 7.6, hollow=outcome == "fn")
+            canvas.dots(places, colour, 7.6 * size, hollow=outcome == "fn")
         else:
-            boxes = [(x - 3, y - 3, 6, 6) for x, y in places]
-            canvas.boxes(boxes, colour if outcome == "fp" else "white", colour, 1.1)
+            boxes = [(x - 3 * size, y - 3 * size, 6 * size, 6 * size) for x, y in places]
+            canvas.boxes(boxes, colour if outcome == "fp" else "white", colour, 1.1 * size)
 
     first, left = 0, 5.0
-    for outcome, count in counts.items():
-        spots = range(first, first + count)
-        draw(outcome, [(5 + spot // rows * _STEP, 5 + spot % rows * _STEP) for spot in spots])
+    for outcome, own in sizes.items():
+        for size, same in groupby(own):
+            spots = range(first, first := first + len(list(same)))
+            draw(outcome, [(5 + at // rows * _STEP, 5 + at % rows * _STEP) for at in spots], size)
         draw(outcome, [(left, rows * _STEP + 12)])
-        canvas.text(
-            left + 8,
-            rows * _STEP + 12,
-            legend[outcome],
-            7.5,
-            INK if outcome in keep else MUTED,
-            "left",
-        )
-        first, left = first + count, left + 24 + text_width(legend[outcome], 7.5)
+        colour = INK if outcome in keep else MUTED
+        canvas.text(left + 8, rows * _STEP + 12, legend[outcome], 7.5, colour, "left")
+        left += 24 + text_width(legend[outcome], 7.5)
     return canvas
 
 
@@ -76,7 +81,7 @@ def means(pairs: Sequence[tuple[str, float, float, float]], words: Mapping[str, 
             _label_pair(
                 canvas,
                 [
-                    (x_of(value), f"{name} {numbers.decimal(value, 2)}", ink)
+                    (x_of(value), f"{name} {numbers.decimal(float(value), 2, (0, 1))}", ink)
                     for value, name, ink in labels
                 ],
                 at_y,

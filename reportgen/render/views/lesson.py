@@ -1,41 +1,34 @@
-"""One class against the rest, as the handout and the worksheet present it."""
+"""Which lesson suits a model's results, and the counts that it is taught from."""
 
+from collections.abc import Callable
+from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from random import Random
+from typing import Literal
 
-from reportgen.errors import Advice, ReportgenError, printable
+from reportgen.errors import Advice, ReportgenError
+from reportgen.metrics.frequencies import natural_frequencies
 from reportgen.record.conventions import SMALL_FILE
 from reportgen.record.types import Evaluation
-from reportgen.render.names import shortened
 from reportgen.render.views.model import View
+from reportgen.render.views.printed_report import PrintedReport
+from reportgen.render.views.score_lesson import ScoreLesson
+from reportgen.teaching.basics import questions_on, setting_of
+from reportgen.teaching.cells import OUTCOMES, Cells, f1_of, rounded
+from reportgen.teaching.questions import Card, Exercise
+from reportgen.teaching.stories import Story
 
-OUTCOMES = ("tp", "fn", "fp", "tn")
-_MOST_ICONS = 200
-_REPORT_ROWS = 12
-_MOST_PAIRS_IN_CODE, _MOST_SAMPLES_IN_CODE, _LONGEST_NAME_IN_CODE = 16, 10_000_000, 40
-
-
-class Card(NamedTuple):
-    truth: str
-    pred: str
-    outcome: str
-    picture: str | None = None
-
-    @property
-    def is_right(self) -> bool:
-        return self.outcome in ("tp", "tn")
-
-
-class CardRow(NamedTuple):
-    """Widths are percentages, chosen so that cards are equally wide in a short last row."""
-
-    cards: list[Card]
-    width: float
-    heading_width: float
+DOG_CLASSES = ("Dog", "Not a dog")
+_RARE = 0.1
+_MOST_ICONS, _MOST_IN_A_CROWD = 250, 1000
+_MOST_TURNS, _MOST_CLASSES_LISTED = 4, 12
+_OTHER_PREVALENCES = (Fraction(1, 1000), Fraction(1, 100), Fraction(1, 10), Fraction(1, 2))
 
 
 class Lesson:
-    def __init__(self, view: View) -> None:
+    """Classes go by the names that the page gives them. Only those of the dogs are translated."""
+
+    def __init__(self, view: View, translated: Callable[[str], str]) -> None:
         record = view.record
         if obstacle := _obstacle(record, view):
             raise ReportgenError(
@@ -43,103 +36,165 @@ class Lesson:
                 f"class, but {obstacle}.",
                 Advice("To use the review layout instead", {"layout": "review"}),
             )
-        self.record, self.view, self.label = record, view, view.focus
-        self.other = next(label for label in [*view.true, *view.order] if label != self.label)
-        self.is_two = len(record.labels) == 2
-        own = record.per_class[self.label]
-        tp, fn, fp = round(own.tp), round(own.fn), round(own.fp)
-        self.cells = {"tp": tp, "fn": fn, "fp": fp, "tn": record.n - tp - fn - fp}
-
-    @cached_property
-    def cards(self) -> list[Card]:
-        """Every sample, in file order if that is known; nothing if there are too many."""
-        record = self.record
-        pairs = [(sample.truth[0], sample.pred[0], sample.picture) for sample in record.samples]
-        if not pairs and record.n <= SMALL_FILE:
-            # Deal the cells out in turn, so that equal samples do not stand in blocks.
-            cells = [
-                (truth, pred, round(n))
-                for truth, row in record.matrix.items()
-                for pred, n in row.items()
-            ]
-            dealt = [((at + 0.5) / n, truth, pred) for truth, pred, n in cells for at in range(n)]
-            pairs = [(truth, pred, None) for _, truth, pred in sorted(dealt)]
-        return [
-            Card(truth, pred, OUTCOMES[2 * (truth != self.label) + (pred != self.label)], picture)
-            for truth, pred, picture in pairs
+        self._record, self._view, self._focus = record, view, view.focus
+        self._other = next(label for label in [*view.true, *view.order] if label != view.focus)
+        own_names = tuple(name.casefold() for name in (self._focus, self._other))
+        dog_names = tuple(map(translated, DOG_CLASSES))
+        self.is_about_dogs = len(record.labels) == 2 and own_names in [
+            tuple(name.casefold() for name in names) for names in (DOG_CLASSES, dog_names)
         ]
-
-    @cached_property
-    def per_icon(self) -> int:
-        steps = (unit * 10**power for power in range(20) for unit in (1, 2, 5))
-        return int(next(step for step in steps if self.record.n / step <= _MOST_ICONS))
-
-    @cached_property
-    def icons(self) -> dict[str, int]:
-        """Rounded, but an outcome that occurs gets at least one."""
-        return {key: max(round(n / self.per_icon), min(n, 1)) for key, n in self.cells.items()}
-
-    @cached_property
-    def card_names(self) -> dict[str, str]:
-        return shortened(self.record.labels, 24)
-
-    @property
-    def card_rows(self) -> list[CardRow]:
-        across = 10 if max(map(len, self.card_names.values())) <= 10 else 5
-        rows = [self.cards[start : start + across] for start in range(0, len(self.cards), across)]
-        widths = [11 + 89 * len(cards) / across for cards in rows]
-        return [
-            CardRow(cards, round(width, 1), round(1100 / width, 1))
-            for cards, width in zip(rows, widths, strict=True)
-        ]
-
-    @property
-    def counts_fit_in_code(self) -> bool:
-        record = self.record
-        return (
-            sum(map(len, record.matrix.values())) <= _MOST_PAIRS_IN_CODE
-            and record.n <= _MOST_SAMPLES_IN_CODE
-            and max(map(len, record.labels)) <= _LONGEST_NAME_IN_CODE
+        self._names = {label: label for label in record.labels}
+        if self.is_about_dogs and dog_names != DOG_CLASSES:
+            self._names = dict(zip((self._focus, self._other), dog_names, strict=True))
+        self._labels = {name: label for label, name in self._names.items()}
+        self.label, self.other = self._names[self._focus], self._names[self._other]
+        self.is_two, self.is_clinical = (
+            record.task == "binary",
+            record.document.vocabulary == "clinical",
+        )
+        self.cells = self.cells_of(self.label)
+        self.recall, self.precision = (
+            ("sensitivity", "ppv") if self.is_clinical else ("recall", "precision")
         )
 
+    def cells_of(self, name: str) -> Cells:
+        own = self._record.per_class[self._labels[name]]
+        tp, fn, fp, tn = (round(own[key]) for key in OUTCOMES)
+        return Cells(tp, fn, fp, tn, self._record.n - tp - fn - fp - tn)
+
     @property
-    def plain_average(self) -> float:
-        """Of precision and recall, which students often give for F1."""
-        own = self.record.per_class[self.label]
-        return ((own.precision.value or 0) + (own.recall.value or 0)) / 2
+    def course(self) -> Literal["two_classes", "rare_class", "many_classes"]:
+        if not self.is_two:
+            return "many_classes"
+        is_rare = self.cells.share("prevalence") <= _RARE and self._record.n > SMALL_FILE
+        is_wanted = is_rare or self.is_clinical or self._record.population
+        return "rare_class" if is_wanted and self.crowd else "two_classes"
 
-    def classification_report(self) -> str:
-        """The table as scikit-learn prints it, cut short if there are many classes."""
-        record, labels = self.record, sorted(self.view.occurring)
-        width = max(len("weighted avg"), *map(len, labels))
+    @property
+    def has_strays(self) -> bool:
+        """Whether some answers are neither of the two classes."""
+        return self.is_two and len(self._view.occurring) > 2
 
-        def line(name: str, values: list[str]) -> str:
-            return f"{name:>{width}} " + "".join(f" {value:>9}" for value in values)
+    def cards(self, name: str | None = None) -> list[Card]:
+        """Every sample with its outcome for a class; nothing if there are too many."""
+        label = self._labels[name or self.label]
 
-        def figures(values: list[float | None], support: float) -> list[str]:
-            return [*(f"{value or 0:.2f}" for value in values), str(round(support))]
+        def outcome(truth: str, pred: str) -> str:
+            is_stray = self.is_two and label not in (truth, pred) and truth != pred
+            return "stray" if is_stray else OUTCOMES[2 * (truth != label) + (pred != label)]
 
-        keys = ("precision", "recall", "f1")
-        rows = [
-            line(
-                printable(label),
-                figures([result[key].value for key in keys], result.support),
-            )
-            for label in labels[:_REPORT_ROWS]
-            for result in [record.per_class[label]]
+        return [
+            Card(self._names[truth], self._names[pred], outcome(truth, pred), picture)
+            for truth, pred, picture in self._samples
         ]
-        if len(labels) > _REPORT_ROWS:
-            rows.append(line("...", []))
-        averages = [
-            line(
-                f"{kind} avg",
-                figures([record.metrics[f"{kind}_{key}"].value for key in keys], record.n),
-            )
-            for kind in ("macro", "weighted")
+
+    @property
+    def is_drawn(self) -> bool:
+        """Whether the built-in drawings stand for the samples."""
+        has_own = any(picture for _, _, picture in self._samples)
+        return self.is_about_dogs and bool(self._samples) and not has_own
+
+    @cached_property
+    def _samples(self) -> list[tuple[str, str, str | None]]:
+        """In file order, if that is known."""
+        record = self._record
+        if record.samples or record.n > SMALL_FILE:
+            return [(each.truth[0], each.pred[0], each.picture) for each in record.samples]
+        # Deal the cells out in turn, so that equal samples do not stand in blocks.
+        dealt = [
+            ((at + 0.5) / n, truth, pred)
+            for truth, row in record.matrix.items()
+            for pred, n in row.items()
+            for at in range(round(n))
         ]
-        accuracy = line("accuracy", ["", "", *figures([self.view.exact.value], record.n)])
-        heading = line("", ["precision", "recall", "f1-score", "support"])
-        return "\n".join([heading, "", *rows, "", accuracy, *averages])
+        return [(truth, pred, None) for _, truth, pred in sorted(dealt)]
+
+    @property
+    def per_icon(self) -> int:
+        return _per_icon(self.cells.total, _MOST_ICONS)
+
+    @cached_property
+    def crowd(self) -> Cells | None:
+        """The test set if it can be drawn whole, or else its rates among round numbers."""
+        own, population = self.cells, self._record.population
+        if self.has_strays or not (own.positives and own.negatives):
+            return None
+        crowd = own
+        if population:
+            crowd = Cells(population.tp, population.fn, population.fp, population.tn)
+        elif own.total > _MOST_IN_A_CROWD:
+            rates = (float(own.share(key)) for key in ("recall", "specificity", "prevalence"))
+            crowd = Cells(*natural_frequencies(*rates))
+            # Rounding to whole cases must not make errors vanish.
+            crowd = own if crowd.total >= own.total or 0 in crowd[:4] else crowd
+        return crowd if crowd.flagged else None
+
+    @property
+    def drawn_crowd(self) -> tuple[Cells, int]:
+        """Without the true negatives that do not fit; and how many cases one figure stands for."""
+        crowd = self.crowd or self.cells
+        others = crowd.total - crowd.tn
+        per_icon = (
+            1
+            if crowd.total <= _MOST_IN_A_CROWD
+            else _per_icon(others + min(others, crowd.tn), _MOST_IN_A_CROWD)
+        )
+        return crowd._replace(tn=min(crowd.tn, per_icon * _MOST_IN_A_CROWD - others)), per_icon
+
+    @property
+    def at_other_prevalences(self) -> list[tuple[Fraction, Fraction]]:
+        """Each prevalence with its precision, but none that is very near the crowd's own."""
+        crowd = self.crowd or self.cells
+        own, found, alarms = (crowd.share(key) for key in ("prevalence", "recall", "fpr"))
+        shares = [share for share in _OTHER_PREVALENCES if not own / 1.2 < share < own * 1.2]
+        return [
+            (share, share * found / (share * found + (1 - share) * alarms))
+            for share in sorted([*shares, own])
+        ]
+
+    @property
+    def rounding_slip(self) -> tuple[Fraction, Fraction, Fraction] | None:
+        """The other class's rounded precision and recall, if they give another F1; and that F1."""
+        cells = self.cells_of(self.other)
+        precision, recall = (rounded(cells.share(key)) for key in ("precision", "recall"))
+        slip = rounded(f1_of(precision, recall))
+        return (precision, recall, slip) if slip != rounded(cells.share("f1")) else None
+
+    @property
+    def turns(self) -> list[str]:
+        """The classes that get a step each: all of a few, or else the weakest."""
+        view = self._view
+        rest = view.true if len(view.true) <= _MOST_TURNS else [self._focus, *view.by_recall[:2]]
+        return list(dict.fromkeys(filter(None, [self._record.positive, *rest])))
+
+    @property
+    def listed_classes(self) -> list[str]:
+        occurring = self._view.occurring
+        return occurring if len(occurring) <= _MOST_CLASSES_LISTED else self._view.by_f1[:6]
+
+    @cached_property
+    def scores(self) -> ScoreLesson | None:
+        scores = self._record.scores
+        return ScoreLesson(scores) if scores and scores.lesson_cuts else None
+
+    @cached_property
+    def printed(self) -> PrintedReport:
+        return PrintedReport(self._view, self._names, self.cards())
+
+    @property
+    def exercise(self) -> Exercise:
+        cells, document = self.cells, self._record.document
+        other = self.cells_of(self.other) if self.is_two and not self.has_strays else None
+        classes = (self.label, self.other) if self.is_two else (self.label,)
+        setting = setting_of(cells, self.cards(), Random(str(cells)))
+        return Exercise(
+            None, Story(classes, story=document.story), setting, questions_on(cells, other)
+        )
+
+
+def _per_icon(samples: int, most_icons: int) -> int:
+    steps = (unit * 10**power for power in range(20) for unit in (1, 2, 5))
+    return int(next(step for step in steps if samples / step <= most_icons))
 
 
 def _obstacle(record: Evaluation, view: View) -> str | None:

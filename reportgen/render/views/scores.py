@@ -54,13 +54,6 @@ class ScoresView:
         return Curves(lines, labels, list(map(self._own_point, labels)))
 
     @property
-    def lesson_curves(self) -> Curves:
-        marks = [
-            Mark(letter, cut) for cut, letter in zip(self._scores.lesson_cuts, "ABC", strict=False)
-        ]
-        return Curves(self._scores.curves, [], marks)
-
-    @property
     def draws_every_class(self) -> bool:
         return len(self._scores.curves) == len(self.by_average_precision)
 

@@ -10,7 +10,6 @@ from reportgen.render.views import axes, fields, headline
 from reportgen.render.views.classes import ClassesView
 from reportgen.render.views.fairness import ProtectedColumn
 from reportgen.render.views.forest import Scale, whole_scale
-from reportgen.render.views.lesson import Lesson
 from reportgen.render.views.matrix import ORDINAL_KEYS, MatrixView, overall_keys
 from reportgen.render.views.method import MethodView
 from reportgen.render.views.model import View
@@ -142,7 +141,3 @@ class SectionViews:
     @cached_property
     def method(self) -> MethodView:
         return MethodView(self._view, self._pdf)
-
-    @cached_property
-    def lesson(self) -> Lesson:
-        return Lesson(self._view)

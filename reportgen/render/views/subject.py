@@ -5,13 +5,15 @@ from typing import Any
 
 from reportgen.metrics.catalogue import METRICS
 from reportgen.record.runs import Runs
-from reportgen.record.types import ClassSet, Comparison, DoubtfulCut, Evaluation, Gate, Source
+from reportgen.record.types import Comparison, DoubtfulCut, Evaluation, Gate, Source
 from reportgen.render.views.comparison import ComparisonView
 from reportgen.render.views.experiment import Experiment
 from reportgen.render.views.headline import requirements
 from reportgen.render.views.method import distinct_sources
 from reportgen.render.views.model import View, is_of_scores
 from reportgen.render.views.table import Table, table_of_comparison, table_of_folds
+from reportgen.teaching.questions import ClassSet
+from reportgen.version import VERSION
 
 Subject = Evaluation | Comparison | Runs | ClassSet
 
@@ -33,7 +35,7 @@ class SubjectView:
                 self.models, self.experiment = [record.example], Experiment(record)
                 self.model_names = self.experiment.names
             case ClassSet():
-                self.models = [exercise.evaluation for exercise in record.exercises]
+                self.models = []
 
     @cached_property
     def context(self) -> dict[str, Any]:
@@ -43,12 +45,18 @@ class SubjectView:
             "record": record,
             "subject": self,
             "doc": record.document,
+            "version": self.models[-1].provenance.version if self.models else VERSION,
             "comparison": record if isinstance(record, Comparison) else None,
             "versus": self.versus,
             "experiment": self.experiment,
             "class_set": record if isinstance(record, ClassSet) else None,
             "requirements": requirements([] if isinstance(record, ClassSet) else record.gates),
         }
+
+    @property
+    def class_names(self) -> list[str]:
+        exercises = self.record.exercises if isinstance(self.record, ClassSet) else []
+        return list(dict.fromkeys(name for each in exercises for name in each.story.classes))
 
     @cached_property
     def table(self) -> Table:
