@@ -7,7 +7,7 @@ from pathlib import Path
 from PIL import Image, ImageChops, ImageOps
 
 import reportgen
-from reportgen.cli.demo import sweep_of_digits
+from reportgen.cli.demo import screening_lesson, sweep_of_digits
 
 ROOT = Path(__file__).parents[1]
 SAMPLES, IMAGES = ROOT / "sample_data", ROOT / "docs/images"
@@ -50,4 +50,5 @@ if __name__ == "__main__":
     save_top_of_first_page("comparison", comparison, "review", 0.52)
     save_top_of_first_page("runs", sweep_of_digits(SAMPLES), "review", 0.93)
     save_top_of_first_page("summary", digits, "summary", 0.93)
-    save_top_of_first_page("handout", dogs, "handout", 0.72)
+    save_top_of_first_page("handout", reportgen.evaluate(SAMPLES / "dogs.csv"), "handout", 0.93)
+    save_top_of_first_page("base-rate", screening_lesson(), "handout", 0.94)

@@ -10,7 +10,7 @@ import reportgen
 
 DATE = "2027-01-02"
 MARKUP = "<script>alert('x')</script>"
-LAYOUTS = ("review", "summary", "handout", "worksheet", "answers")
+LAYOUTS = ("review", "summary", "handout", "worksheet", "answers", "slides")
 
 
 def classes(names, n=400, accuracy=0.75, **options):

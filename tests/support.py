@@ -78,3 +78,9 @@ def words(markup):
 
 def pdf_pages(path):
     return [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(path).pages]
+
+
+def row_of_cards(page, title):
+    rows = re.findall(rf'<th scope="row"[^>]*>{title}</th>(.*?)</tr>', page, re.S)
+    cells = (cell for row in rows for cell in re.findall(r"<td.*?</td>", row, re.S))
+    return [words(cell) for cell in cells if cell != "<td></td>"]

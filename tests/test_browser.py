@@ -65,6 +65,15 @@ def test_no_table_is_scrolled_out_of_sight_on_a_phone(browser, name):
         assert max(page.evaluate(right_edges)) <= 360
 
 
+def test_slides_turn_one_at_a_time_by_keyboard(browser, dogs):
+    with browser.new_page(viewport={"width": 1280, "height": 720}, bypass_csp=True) as page:
+        page.goto(dogs.save("a.html", "slides").absolute().as_uri())
+        assert page.evaluate("document.documentElement.scrollHeight") == 14 * 720
+        for key, slide in (("PageDown", 1), ("ArrowDown", 2), ("Space", 3), ("ArrowUp", 2)):
+            page.keyboard.press(key)
+            page.wait_for_function(f"() => scrollY == {slide * 720}")
+
+
 def test_a_notebook_and_a_report_keep_their_styles_apart(browser, dogs):
     notebook = "<style>.cell p { color: red }</style><h1>Mine</h1><div class=cell>"
     with browser.new_page() as page:

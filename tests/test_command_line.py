@@ -187,5 +187,5 @@ def test_the_demo_has_every_layout_and_an_index():
     assert run("demo", "shown").returncode == 0
     index = Path("shown/index.html").read_text(encoding="utf-8")
     pages = {path.name for path in Path("shown").iterdir()} - {"index.html"}
-    assert len(pages) == 26
+    assert len(pages) == 68
     assert all(f'href="{name}"' in index for name in pages)

@@ -272,7 +272,7 @@ def test_icons():
     names = {
         (True, BLUE): "Found: 11",
         (True, ORANGE): "Missed: 7",
-        (False, ORANGE): "False alarm: 3",
+        (False, ORANGE): "False alarms: 3",
         (False, BLUE): "Rightly ruled out: 29",
     }
     in_array = Counter(
@@ -284,12 +284,96 @@ def test_icons():
         assert min(after, key=lambda text: text.x).text == names[key.is_dot, key.stroke]
 
 
+def test_an_icon_for_fewer_samples_is_smaller():
+    cells = {
+        ("sick", "sick"): 450,
+        ("sick", "well"): 5,
+        ("well", "sick"): 40,
+        ("well", "well"): 2000,
+    }
+    figure = drawn(cells, "samples-all", positive="sick", layout="handout")
+    widths = {
+        colour: [one.width for one in figure.shapes if one.is_dot and one.stroke == colour]
+        for colour in (BLUE, ORANGE)
+    }
+    assert len(widths[BLUE]) == 45 + 1  # with the legend's
+    assert (widths[ORANGE][0] / widths[BLUE][0]) ** 2 == pytest.approx(0.5, abs=0.01)
+
+
+def screening(name):
+    options = {"labels": "Ill,Well", "vocabulary": "clinical", "layout": "handout"}
+    reportgen.evaluate(cells="tp=9,fp=89,fn=1,tn=901", figures="figures", **options)
+    return Drawing(name)
+
+
+def test_crowd():
+    figure = screening("crowd-tested")
+    legend = figure.text("Found: 9").y - 8
+    frames = np.array([box.mean(axis=0) for box in figure.boxes("#fbe3cf")])
+    counts = Counter(
+        (colour, bool(np.abs(frames - head).max(axis=1).min() < 2.3))
+        for colour in (INK, "#b4bcc8")
+        for head in figure.dots(colour) + np.array([-0.5, 1.5])
+        if head[1] < legend
+    )
+    assert counts == {
+        (INK, True): 9,
+        (INK, False): 1,
+        ("#b4bcc8", True): 89,
+        ("#b4bcc8", False): 901,
+    }
+
+
+def test_tree():
+    figure = screening("tree")
+    names = {"People": "1,000", "Really positive": "10", "Missed": "1", "False alarms": "89"}
+    for name, count in names.items():
+        assert figure.text(name).x == pytest.approx(figure.text(count).x, abs=8)
+    assert figure.text("1").x < figure.text("10").x < figure.text("9").x < figure.text("89").x
+
+
+def test_by_prevalence():
+    figure = screening("by-prevalence")
+    share, precision = figure.values(figure.lines(BLUE)[0]).T
+    assert precision[20:] == pytest.approx(
+        (0.9 * share / (0.9 * share + 89 / 990 * (1 - share)))[20:], abs=0.01
+    )
+
+
+def by_hand(name):
+    scores = {"truth": [1, 1, 0, 1, 0], "score": [0.9, 0.8, 0.7, 0.6, 0.1]}
+    reportgen.evaluate(**scores, layout="handout", figures="figures")
+    return Drawing(name)
+
+
+def test_moving_cut():
+    figure = by_hand("moving-cut")
+    cut = figure.lines(ORANGE)[1][0, 0]
+    assert figure.text("0.70").x < cut < figure.text("0.60").x
+    assert figure.text("≥ 0.70: TP = 2; FP = 1")
+
+
+def test_staircase():
+    (curve,) = by_hand("roc-by-hand").lines(BLUE)
+    steps = (curve - curve[0]) / (curve[-1] - curve[0]) * (2, 3)
+    assert steps == pytest.approx(
+        np.array([(0, 0), (0, 1), (0, 2), (1, 2), (1, 3), (2, 3)]), abs=0.01
+    )
+
+
+def test_pairs():
+    figure = by_hand("pairs")
+    assert Counter(text.text for text in figure.texts if text.text in "✓×") == {"✓": 5, "×": 1}
+    assert figure.text("×").x == pytest.approx(figure.text("0.70").x, abs=4)
+    assert figure.text("×").y == pytest.approx(figure.text("0.60").y, abs=4)
+
+
 def test_means():
     figure = drawn(TWO, "harmonic-mean", positive="sick", layout="handout")
     left, right = figure.lines(MUTED)[0][:, 0]
     marks = [*figure.dots(BLUE)[:2], figure.lines(ORANGE)[0][0], figure.lines(INK)[0][0]]
-    expected = {"precision": 11 / 14, "recall": 11 / 18, "F1": 22 / 32}
-    expected["average"] = (11 / 14 + 11 / 18) / 2
+    expected = {"Precision": 11 / 14, "Recall": 11 / 18, "F1": 22 / 32}
+    expected["Average"] = (11 / 14 + 11 / 18) / 2
     places = [(x - left) / (right - left) for x, _ in marks]
     assert places == pytest.approx(list(expected.values()), abs=CLOSE)
     assert all(figure.text(f"{name} {value:.2f}") for name, value in expected.items())

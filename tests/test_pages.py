@@ -16,8 +16,9 @@ import reportgen
 from reportgen.metrics.catalogue import METRICS
 from reportgen.render import numbers
 from reportgen.render.environment import environment
+from reportgen.render.frame import Pass
 from reportgen.render.names import shortened
-from reportgen.render.page import Page, Pass
+from reportgen.render.page import Page
 from reportgen.render.views.subject import SubjectView
 
 MARGIN = 18 * 72 / 25.4

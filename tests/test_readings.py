@@ -244,6 +244,7 @@ def test_a_reader_without_scores_is_a_point_on_the_curve():
         ({"layout": "worksheet", "prevalence": 0.1}, "--prevalence"),
         ({"layout": "handout", "notes": "notes.md"}, "--notes"),
         ({"layout": "worksheet", "output": "out.md"}, "worksheet"),
+        ({"layout": "slides", "vocabulary": "credit"}, "credit"),
         ({"layout": "handout", "show": "truth"}, "--show"),
         ({"layout": "summary", "notes": "notes.md"}, "--notes"),
         ({"output": "out.md", "accent": "#0a7d5a"}, "--accent"),

@@ -1,67 +1,86 @@
-"""Handouts, worksheets and their keys."""
+"""Lessons, as handouts and as slides."""
 
 import html
 import re
 from collections import Counter
-from decimal import ROUND_HALF_UP, Decimal
 
+import numpy as np
 import pypdf
 import pytest
 from datasets import report_for
-from support import DOGS, DOGS_ROWS, counted, pdf_pages, refusal, words
+from PIL import Image
+from sklearn.metrics import f1_score, roc_auc_score
+from support import DOGS, DOGS_ROWS, binary_scores, counted, pdf_pages, row_of_cards, words
 
 import reportgen
-
-
-def row_of_cards(page, title):
-    rows = re.findall(rf'<th scope="row"[^>]*>{title}</th>(.*?)</tr>', page, re.S)
-    return [words(cell) for row in rows for cell in re.findall(r"<td.*?</td>", row, re.S)]
 
 
 def section(page, key):
     return re.search(rf'<section id="{key}">.*?</section>', page, re.S)[0]
 
 
-def two_places(top, bottom):
-    return str((Decimal(top) / bottom).quantize(Decimal("0.01"), ROUND_HALF_UP))
+def sections(page):
+    return re.findall(r'<section id="([\w-]+)"', page)
 
 
-@pytest.mark.parametrize("paper", ["a4", "letter"])
-def test_the_dogs_handout(paper):
-    report = reportgen.evaluate(DOGS, paper=paper)
+def handout(cells, **options):
+    return reportgen.evaluate(cells=cells, labels="Ill,Well", **options).to_html("handout")
+
+
+@pytest.mark.parametrize(("paper", "lang"), [("a4", "en"), ("letter", "en"), ("letter", "fr")])
+def test_the_dogs_handout_has_four_pages_at_most(paper, lang):
+    report = reportgen.evaluate(DOGS, paper=paper, lang=lang)
     assert len(pdf_pages(report.save("a.pdf", "handout"))) <= 4
-    said = words(report.to_html("handout"))
-    for arithmetic in (
-        *("4 + 1 over 10 = 0.50", "4 over 7 ≈ 0.57", "4 over 6 ≈ 0.67", "8 over 13 ≈ 0.62"),
+
+
+def test_the_arithmetic_of_the_dogs(dogs):
+    said = words(dogs.to_html("handout"))
+    for part in (
+        "We showed a model 10 pictures and asked it, “Is this a dog?” Of these, 6 really are dogs.",
+        *("5 over 10 = 0.50", "4 over 7 ≈ 0.57", "4 over 6 ≈ 0.67", "8 over 13 ≈ 0.62"),
         *("1 over 3 ≈ 0.33", "1 over 4 = 0.25", "2 over 7 ≈ 0.29", "gives 0.28"),
-        "2 × 4 over 7 × 2 over 3 over 4 over 7 + 2 over 3",
     ):
-        assert arithmetic in said
+        assert part in said
     assert said.index("Try it first") < said.index("F1: one number") < said.index("0.33")
 
 
-def test_samples_stand_in_file_order_and_others_are_greyed(dogs):
+def test_the_same_drawings_are_greyed_step_by_step(dogs):
     page = dogs.to_html("handout")
+
+    def drawn(key):
+        return re.findall(r'<td class="(\w+)"><img src="([^"]+)" alt="([^"]+)"', section(page, key))
+
+    first = drawn("samples")
+    assert [alt.endswith("dog") for _, _, alt in first] == [row[0] == "Dog" for row in DOGS_ROWS]
+    assert len({picture for _, picture, _ in first}) == 10
+    for key, side in (("precision", 1), ("recall", 0)):
+        assert [picture for _, picture, _ in drawn(key)] == [picture for _, picture, _ in first]
+        assert [look != "grey" for look, _, _ in drawn(key)] == [
+            row[side] == "Dog" for row in DOGS_ROWS
+        ]
+
+
+@pytest.mark.parametrize(("classes", "steps"), [("ab", 5), ("abc", 4)])
+def test_a_teachers_own_pictures_stay_through_every_step(classes, steps):
+    for at in range(6):
+        Image.new("RGB", (9, 9), (40 * at, 0, 0)).save(f"{at}.png")
+    truth, pictures = list(classes * 3)[:6], [f"{at}.png" for at in range(6)]
+    report = reportgen.evaluate(truth, sorted(truth), image=pictures, image_root=".")
+    for layout in ("handout", "slides"):
+        page = report.to_html(layout)
+        assert {page.count(sample.picture) for sample in report.record.samples} == {steps}
+
+
+def test_samples_stand_in_file_order_and_others_are_greyed():
+    truth, pred = zip(*[[name[0] for name in row] for row in DOGS_ROWS], strict=True)
+    page = reportgen.evaluate(truth, pred, positive="D").to_html("handout")
     first = section(page, "samples")
-    assert (
-        list(
-            map(
-                list,
-                zip(row_of_cards(first, "Truth"), row_of_cards(first, "Predicted"), strict=True),
-            )
-        )
-        == DOGS_ROWS
+    assert (row_of_cards(first, "Truth"), row_of_cards(first, "Predicted")) == (
+        list(truth),
+        list(pred),
     )
-    assert Counter(row_of_cards(section(page, "precision"), "Outcome")) == {
-        "✓ TP": 4,
-        "✗ FP": 3,
-        "–": 3,
-    }
-    assert Counter(row_of_cards(section(page, "recall"), "Outcome")) == {
-        "✓ TP": 4,
-        "✗ FN": 2,
-        "–": 4,
-    }
+    outcomes = Counter(row_of_cards(section(page, "recall"), "Outcome"))
+    assert outcomes == {"✓ TP": 4, "✗ FN": 2, "–": 4}
 
 
 @pytest.mark.parametrize("name", ["binary", "perfect", "never positive", "three classes", "scores"])
@@ -72,87 +91,104 @@ def test_the_python_lines_print_the_table_beside_them(name, capsys):
         for key in ("python", "printed")
     )
     exec(code, {})
+    assert "truth = " in code
+    assert "zip" not in code
     assert capsys.readouterr().out.rstrip() == table
 
 
+def test_the_printed_table_never_rounds_against_the_lesson():
+    said = words(handout("tp=39,fp=1,fn=11,tn=49"))
+    assert "39 over 40 ≈ 0.98" in said
+    assert "Ill 0.975" in said
+    assert not re.search(r"0\.97\b", said)
+
+
+def test_no_other_handout_has_the_numbers_of_the_dogs():
+    said = words(handout("tp=30,fp=10,fn=20,tn=40"))
+    assert not re.search(r"0\.33|0\.25|0\.28|0\.29", said)
+
+
+def test_stray_answers_leave_the_true_negatives_as_the_review_has_them():
+    report = counted({("yes", "yes"): 9, ("yes", "no"): 2, ("no", "no"): 7, ("no", "unsure"): 3})
+    assert report.record.per_class["yes"].tn == 7
+    assert "TN = 7;" in words(report.to_html("handout"))
+    assert "9 + 7 over 21" in words(report.to_html("handout"))
+    assert "7 TN" in words(report.to_html("answers"))
+
+
+def test_a_rare_class_is_guessed_first_and_then_counted():
+    page = handout("tp=9,fp=89,fn=1,tn=901")
+    assert sections(page)[:6] == ["guess", "crowd", "flagged", "tree", "answer", "prevalence"]
+    assert "makes up 1% of all samples. It flags 90% of those samples" in words(page)
+    assert not re.search(r"0\.09|98", words(section(page, "guess")))
+    assert "9 over 98 ≈ 0.09" in words(section(page, "answer"))
+    at_a_tenth = 0.1 * 0.9 / (0.1 * 0.9 + 0.9 * 89 / 990)
+    assert f"1% (our example) 0.09 10% {at_a_tenth:.2f}" in words(section(page, "prevalence"))
+
+
+def test_a_prevalence_restates_the_counts_and_the_clinic_has_no_code():
+    page = handout("tp=80,fp=10,fn=20,tn=90", prevalence=0.02, vocabulary="clinical")
+    said = words(page)
+    assert "Picture 1,000 people" in said
+    assert "that is 16 out of 114" in said
+    assert "came from a study of 200 cases" in said
+    assert "TP over TP + FN = 80 over 80 + 20 = 80 over 100 = 0.80" in said
+    assert not re.search("recall|precision|sklearn|F1", said, re.I)
+
+
 def test_a_million_rows_become_icons():
-    cells = {(1, 1): 90_000, (1, 0): 10_000, (0, 1): 100, (0, 0): 899_900}
-    said = words(counted(cells).to_html("handout"))
-    assert "One icon stands for about 5,000 samples" in said
-    assert "90,000 over 90,100 ≈ 0.999" in said
+    said = words(handout("tp=190000,fn=10000,fp=100,tn=799900"))
+    assert "One icon stands for 5,000 cases" in said
+    assert "190,000 over 190,100 ≈ 0.999" in said
 
 
-def test_no_positive_predictions_and_three_classes_stay_true():
-    assert "is undefined, since the model never predicted the class" in words(
+def test_no_positive_predictions_stay_true():
+    assert "undefined. There is nothing to divide by" in words(
         report_for("never positive").to_html("handout")
     )
-    said = words(report_for("three classes").to_html("handout"))
-    assert "All the other classes count as negative" in said
-    assert "TP + TN" not in said
 
 
-def test_scores_add_three_thresholds():
-    report = report_for("scores")
-    said = words(report.to_html("handout"))
-    assert "A: score ≥ 0.2 B: score ≥ 0.5 C: score ≥ 0.8" in said
-    assert report.record.scores.lesson_cuts[1].tp == report.record.per_class["1"].tp
-
-
-def test_a_worksheet_holds_no_answer(dogs):
-    sheet = dogs.to_html("worksheet")
-    body = sheet.partition("<body>")[2]
-    assert not re.search(
-        r'\d\.\d\d|✓|✗|class="(right|wrong|key)"|<img', re.sub(r'style="[^"]*"', "", body)
+@pytest.mark.parametrize("n", [12, 300])
+def test_scores_are_sorted_cut_and_paired(n):
+    truth, score = binary_scores(n)
+    score = score.round(1)  # which makes ties
+    page = reportgen.evaluate(truth, score=score).to_html("handout")
+    row = section(page, "sorted")
+    shown, classes = (
+        np.array(row_of_cards(row, "Score"), float),
+        np.array(row_of_cards(row, "Truth"), int),
     )
-    assert row_of_cards(sheet, "Outcome") == [""] * 10
-    pdf = pypdf.PdfReader(dogs.save("a.pdf", "worksheet"))
-    assert not pdf.attachments
-    assert not re.search(
-        r"0\.\d\d", f"{dict(pdf.metadata)} {pdf_pages('a.pdf')}".replace("0.1.0", "")
-    )
+    assert list(shown) == sorted(shown, reverse=True)
+    assert not Counter(zip(shown, classes, strict=True)) - Counter(zip(score, truth, strict=True))
+    assert len(shown) == (12 if n == 12 else 10)
+    area = re.search(r"AUC = .* = ([\d.]+) over (\d+)", words(section(page, "pairs")))
+    assert float(area[1]) / int(area[2]) == pytest.approx(roc_auc_score(classes, shown))
+    assert ("thresholds" in sections(page)) == (n == 300)
+    if n == 300:
+        assert f"the AUC is {roc_auc_score(truth, score):.2f}" in words(page)
+        assert f"B: ≥ 0.5 {np.sum(truth[score >= 0.5])} {np.sum(1 - truth[score >= 0.5])}" in words(
+            page
+        )
 
 
-@pytest.mark.parametrize("options", [{}, {"size": 9, "variants": 12, "labels": "Ripe,Unripe"}])
-def test_each_key_follows_from_its_sheet(options):
-    files = reportgen.worksheets(seed=1, **options).save("class.html")
-    sheets, keys = (file.read_text(encoding="utf-8").split("<article")[1:] for file in files)
-    assert len(sheets) == options.get("variants", 30)
-    problems = set()
-    for variant, (sheet, key) in enumerate(zip(sheets, keys, strict=True), 1):
-        assert f"variant {variant}<" in sheet
-        assert f"variant {variant}<" in key
-        positive = re.search(r"Take “(\w+)” as", words(sheet))[1]
-        pairs = zip(row_of_cards(sheet, "Truth"), row_of_cards(sheet, "Predicted"), strict=True)
-        outcomes = ["FT"[truth == pred] + "NP"[pred == positive] for truth, pred in pairs]
-        assert [mark[-2:] for mark in row_of_cards(key, "Outcome")] == outcomes
-        tp, fp, fn, tn = map(outcomes.count, ("TP", "FP", "FN", "TN"))
-        fractions = [
-            (tp + tn, len(outcomes)),
-            (tp, tp + fp),
-            (tp, tp + fn),
-            (2 * tp, 2 * tp + fp + fn),
-            (tn, tn + fn),
-            (tn, tn + fp),
-        ]
-        answers = re.findall(r'<div class="work">.*?<span class="result">. <b>(.*?)</b>', key, re.S)
-        assert answers == [two_places(*fraction) for fraction in fractions]
-        assert f"gives a precision of {answers[2]} and a recall of {answers[1]}" in words(key)
-        assert answers[1] != answers[2]
-        problems.add((tp, fp, fn, tn))
-    assert len(problems) == len(sheets)
+def test_three_classes_go_from_the_matrix_through_each_class_to_the_averages():
+    truth, pred = list("aaaaabbbcc" * 5), list("aaabcbbacb" * 5)
+    page = reportgen.evaluate(truth, pred).to_html("handout")
+    assert sections(page)[1:8] == [
+        *("matrix", "accuracy", "class-1", "class-2", "class-3", "classes", "averages")
+    ]
+    assert "TP = 10; FN = 5; FP = 10" in words(section(page, "class-2"))
+    averages = re.findall(r"≈ ([\d.]+)", words(section(page, "averages")))
+    assert averages == [
+        f"{f1_score(truth, pred, average=kind):.2f}" for kind in ("macro", "weighted")
+    ]
 
 
-def test_each_sheet_starts_on_a_fresh_leaf():
-    sheets, key = reportgen.worksheets(variants=3, size=200).save("class.pdf")
-    starts = [number for number, text in enumerate(pdf_pages(sheets), 1) if "Name" in text]
-    assert starts == [1, 3, 5]
-    assert "variant 2" in pdf_pages(sheets)[3].lower()
-    assert (key.name, len(pdf_pages(key))) == ("class-key.pdf", 3)
-
-
-def test_the_seed_decides_the_problems():
-    first, same, other = (
-        reportgen.worksheets(variants=2, seed=seed).class_set.exercises for seed in (1, 1, 2)
-    )
-    assert first == same != other
-    assert "--size" in refusal(reportgen.worksheets, variants=300, size=8)
+@pytest.mark.parametrize("name", ["binary", "clinical", "multiclass"])
+def test_slides_are_the_handout_with_one_step_on_each(name):
+    report = report_for(name)
+    steps = sections(report.to_html("handout"))
+    assert sections(report.to_html("slides")) == steps
+    pages = pypdf.PdfReader(report.save("a.pdf", "slides")).pages
+    assert len(pages) == len(steps) + 1
+    assert pages[0].mediabox.width / pages[0].mediabox.height == pytest.approx(16 / 9)

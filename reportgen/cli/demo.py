@@ -1,4 +1,4 @@
-"""Every layout, from the bundled samples."""
+"""Every layout and the whole course, from the bundled samples."""
 
 import csv
 import datetime
@@ -6,9 +6,12 @@ from importlib import resources
 from pathlib import Path
 
 from reportgen import api
+from reportgen.options.spec import TOPICS
 from reportgen.render.files import write_whole
 from reportgen.render.renderer import Renderer
-from reportgen.report import RunsReport
+from reportgen.report import ComparisonReport, Report, RunsReport, Worksheets
+
+Pages = dict[str, Report | ComparisonReport | RunsReport]  # by file name, which ends in the layout
 
 
 def sweep_of_digits(samples: Path) -> RunsReport:
@@ -34,6 +37,28 @@ def sweep_of_digits(samples: Path) -> RunsReport:
 def write_demo(folder: Path) -> Path:
     """Returns the index page."""
     samples = Path(str(resources.files("reportgen_sample_data")))
+    pages, class_sets = _reviews(samples) | _lessons(samples), _class_sets()
+    files: dict[str, list[str]] = {}
+    index = folder / "index.html"
+    try:
+        for kind in ("html", "csv", "xml", "pdf"):
+            written = [
+                report.save(folder / f"{stem}.{kind}", stem.split("-")[1])
+                for stem, report in pages.items()
+                if kind in ("html", "pdf")
+            ]
+            for stem, class_set in class_sets.items():
+                written += class_set.save(folder / f"{stem}.{kind}")
+            for path in written:
+                files.setdefault(path.stem, []).append(kind)
+    finally:  # without Pango, the HTML pages still get their index
+        if files:
+            renderer = Renderer(pages["dogs-review"].record, None, False)
+            write_whole(index, renderer.page("index.html", files=files).encode())
+    return index
+
+
+def _reviews(samples: Path) -> Pages:
     old, new = samples / "cancer_tree.csv", samples / "cancer_logistic.csv"
     dogs = api.evaluate(samples / "dogs.csv", title="Dog detector")
     digits = api.evaluate(samples / "digits_logistic.csv", title="Handwritten digits")
@@ -65,36 +90,41 @@ def write_demo(folder: Path) -> Path:
         favourable="no default",
         require="gini >= 0.4",
     )
-    comparison = api.compare([old, new], id="id", positive="malignant")
-    sweep = sweep_of_digits(samples)
-    class_set = api.worksheets(variants=4)
-    pages = {
+    return {
         "dogs-review": dogs,
         "cancer-review": cancer,
         "clinical-review": clinical,
         "credit-review": credit,
         "digits-review": digits,
         "cancer-summary": cancer,
-        **dict.fromkeys(["dogs-handout", "dogs-worksheet", "dogs-answers"], dogs),
+        "comparison-review": api.compare([old, new], id="id", positive="malignant"),
+        "runs-review": sweep_of_digits(samples),
     }
-    files: dict[str, list[str]] = {}
-    index = folder / "index.html"
-    try:
-        for kind in ("html", "pdf"):
-            written = [
-                report.save(folder / f"{stem}.{kind}", stem.split("-")[1])
-                for stem, report in pages.items()
-            ]
-            written += [
-                comparison.save(folder / f"cancer-comparison.{kind}"),
-                sweep.save(folder / f"digits-runs.{kind}"),
-                *class_set.save(folder / f"class-set.{kind}"),
-            ]
-            for path in written:
-                files.setdefault(path.stem, []).append(kind)
-    finally:  # without Pango, the HTML pages still get their index
-        if files:
-            write_whole(
-                index, Renderer(dogs.record, None, False).page("index.html", files=files).encode()
-            )
-    return index
+
+
+def _lessons(samples: Path) -> Pages:
+    dogs = api.evaluate(samples / "dogs.csv")
+    lessons = {
+        "dogs": dogs,
+        "screening": screening_lesson(),
+        "roc": api.evaluate(samples / "cancer_logistic.csv", positive="malignant"),
+        "digits": api.evaluate(samples / "digits_bayes.csv"),
+    }
+    return {
+        **{
+            f"{name}-{kind}": own for name, own in lessons.items() for kind in ("handout", "slides")
+        },
+        **dict.fromkeys(["dogs-worksheet", "dogs-answers"], dogs),
+        "spanish-handout": api.evaluate(samples / "dogs.csv", lang="es"),
+    }
+
+
+def screening_lesson() -> Report:
+    return api.evaluate(
+        cells="tp=9,fp=89,fn=1,tn=901", labels="Cancer,Healthy", vocabulary="clinical"
+    )
+
+
+def _class_sets() -> dict[str, Worksheets]:
+    practice = {topic: api.worksheets(topic=topic, variants=2) for topic in TOPICS}
+    return practice | {"exam": api.worksheets(variants=2, exam=True, lang="fr")}

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from reportgen.render.figures.gallery import Drawn
 
 NAME_IN_PROSE, _LONG_WORD = 44, 20
+_FIRST_RIGHT_TO_LEFT = "\u0590"
 
 
 class Pass(Struct):
@@ -80,12 +81,12 @@ class Frame:
         """A user's name for something, short enough for a table's cell."""
         if label not in self._bare_names:
             short = self._short_names.get(label) or shortened([label], NAME_IN_PROSE)[label]
-            self._bare_names[label] = _isolated(short)
+            self._bare_names[label] = _isolated(short, self.run.pdf)
             self.run.names.setdefault(label, short)
         return self._bare_names[label]
 
     def full_name(self, label: str) -> Markup:
-        return _isolated(self.verbatim(label))
+        return _isolated(self.verbatim(label), self.run.pdf)
 
     def verbatim(self, text: str) -> str:
         """A user's text that is shown whole, and that a PDF's record may therefore hold."""
@@ -110,8 +111,11 @@ class Frame:
         return shortened(self.run.subject.class_names, NAME_IN_PROSE)
 
 
-def _isolated(label: str) -> Markup:
+def _isolated(label: str, pdf: bool) -> Markup:
     """Only a long word may break anywhere: tables would squeeze short ones too."""
     is_long = len(label) > _LONG_WORD and max(map(len, label.split()), default=0) > _LONG_WORD
-    start = '<bdi class="long">' if is_long else "<bdi>"
-    return Markup(f"{start}{escape(printable(label))}</bdi>")
+    text = escape(printable(label))
+    # An element costs WeasyPrint time, and it may break the line before one at the wrong word.
+    if pdf and not is_long and max(label, default="") < _FIRST_RIGHT_TO_LEFT:
+        return text
+    return Markup('<bdi class="long">{}</bdi>' if is_long else "<bdi>{}</bdi>").format(text)

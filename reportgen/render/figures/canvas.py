@@ -120,7 +120,7 @@ class Canvas:
         self, points: Sequence[Point], colour: str = BLUE, size: float = 5, hollow: bool = False
     ) -> None:
         # A very short line with round ends is a dot, in a tenth of the bytes of a circle.
-        specks = [[(x, y), (x + 0.01, y)] for x, y in points]
+        specks = [[(x, y), (x + 0.02, y)] for x, y in points]
         self._path(specks, None, colour, size, round_ends=True)
         if hollow:
             self._path(specks, None, "white", max(size - 2.2, size / 3), round_ends=True)

@@ -74,13 +74,13 @@ def four_cells(
                 ink,
                 bold=True,
             )
-            canvas.text(
-                x + width / 2, y + 33, words[("tp", "fn", "fp", "tn")[2 * row + column]], 7.5, ink
-            )
+            name = words[("tp", "fn", "fp", "tn")[2 * row + column]]
+            size = min(7.5, 7.5 * (width - 9) / text_width(name, 7.5))
+            canvas.text(x + width / 2, y + 33, name, size, ink)
     canvas.text(left + 2 * width + 5, top + 2 * height + 9, totals[2], 8, INK, "left")
     if highlight:
-        size = (2 * width, height) if highlight == "row" else (width, 2 * height)
-        canvas.boxes([(left, top, *size)], None, INK, 1.6)
+        sides = (2 * width, height) if highlight == "row" else (width, 2 * height)
+        canvas.boxes([(left, top, *sides)], None, INK, 1.6)
     return canvas
 
 

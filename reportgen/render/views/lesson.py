@@ -130,16 +130,9 @@ class Lesson:
         return crowd if crowd.flagged else None
 
     @property
-    def drawn_crowd(self) -> tuple[Cells, int]:
-        """Without the true negatives that do not fit; and how many cases one figure stands for."""
-        crowd = self.crowd or self.cells
-        others = crowd.total - crowd.tn
-        per_icon = (
-            1
-            if crowd.total <= _MOST_IN_A_CROWD
-            else _per_icon(others + min(others, crowd.tn), _MOST_IN_A_CROWD)
-        )
-        return crowd._replace(tn=min(crowd.tn, per_icon * _MOST_IN_A_CROWD - others)), per_icon
+    def per_figure(self) -> int:
+        """How many cases one figure of the crowd stands for."""
+        return _per_icon((self.crowd or self.cells).total, _MOST_IN_A_CROWD)
 
     @property
     def at_other_prevalences(self) -> list[tuple[Fraction, Fraction]]:
