@@ -7,7 +7,7 @@ from babel.messages import Catalog, pofile
 from babel.messages.extract import extract_from_dir
 
 from reportgen.options.spec import SCENARIOS
-from reportgen.render.views.lesson import DOG_CLASSES
+from reportgen.render.views.lesson import DOG_CLASSES, UNNAMED_CLASSES
 from reportgen.teaching.stories import TEXTS, built_in_story
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
@@ -23,7 +23,7 @@ def english_words():
         story = built_in_story(name)
         for text in filter(None, [*(getattr(story, key) for key in TEXTS), *story.classes]):
             catalogue.add(text, locations=[(f"stories/{name}.toml", None)])
-    for text in DOG_CLASSES:
+    for text in (*DOG_CLASSES, *UNNAMED_CLASSES):
         catalogue.add(text)
     return catalogue
 

@@ -46,6 +46,8 @@ def counts(rows, positive):
 
 def of_counts(asked, tp, fn, fp, tn):
     total, constant = tp + fn + fp + tn, max(tp + fn, fp + tn)
+    if asked.startswith("Compared with always"):
+        return compared(tp + tn, constant)
     return {
         "True positives (TP)": tp,
         "False negatives (FN)": fn,
@@ -57,8 +59,9 @@ def of_counts(asked, tp, fn, fp, tn):
         "Recall": Fraction(tp, tp + fn),
         "F1": 2 / (Fraction(tp + fp, tp) + Fraction(tp + fn, tp)),
         "False positive rate": Fraction(fp, fp + tn),
-        "Accuracy of always answering the commoner true class": Fraction(constant, total),
-        "Compared with that, the model’s accuracy is:": compared(tp + tn, constant),
+        "Accuracy of a “model” that always answers the more common class": Fraction(
+            constant, total
+        ),
         "Number of right answers that the test gives": tp + tn,
         "Number of right answers from a “test” that always says negative": fp + tn,
     }[asked]
@@ -100,7 +103,7 @@ def of_scores(asked, markup, text, positive):
         return of_counts(asked, *counts(answers, positive))
     high, low = ([score for score, truth in rows if (truth == positive) == side] for side in (1, 0))
     ordered = [first > second for first in high for second in low]
-    if asked.startswith("Smallest"):
+    if asked.startswith("Lower the threshold"):
         return sum(score >= min(high) for score in low)
     return {
         "Number of pairs": len(ordered),
@@ -117,9 +120,10 @@ def of_rates(asked, text):
     share = after("another place, where", text)[0] if "another place" in text else share
     tp, tn = total * share * found, total * (1 - share) * cleared
     fn, fp = total * share - tp, total * (1 - share) - tn
-    if asked.startswith("The makers"):
-        is_halving = tp / (tp + fp / 2) > (tp + fn) / (tp + fn + fp)
-        return "halving the false alarms" if is_halving else "finding every real case"
+    if asked.startswith("Which would raise"):
+        fewer = fp * (1 - after("it can avoid", text)[0])
+        is_avoiding = tp / (tp + fewer) > (tp + fn) / (tp + fn + fp)
+        return "avoiding" if is_avoiding else "finding every real case"
     if asked.startswith("In that place"):
         return compared(tp / (tp + fn), found)
     if asked.startswith("What is wrong"):
@@ -160,6 +164,7 @@ def of_a_puzzle(asked, text):
         size, recall, known = given[:3]
         return size * recall if asked.endswith("got right") else size - size * recall - known
     if text.startswith("Another task has three"):
+        given = given[3:]  # after the numbers of the classes
         sizes = given[:3] if "accuracy" in asked else [1, 1, 1]
         x, y = (sum(map(Fraction.__mul__, given[at : at + 3], sizes)) for at in (3, 6))
         return "model X" if x > y else "model Y"

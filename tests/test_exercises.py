@@ -83,7 +83,7 @@ def test_a_student_gets_every_answer_of_the_key_and_can_copy_none(topic, seed, e
         assert len({each.findtext("text") for each in answers}) == len(answers)
     for key, (_, row) in zip(keys, marks.iterrows(), strict=True):
         worked = [
-            re.findall(r"<b>([^<:]*)", text)[-1] for form, text in parts_of(key) if "<b>" in text
+            re.findall(r"<b>\(?([^<)]*)", text)[-1] for form, text in parts_of(key) if "<b>" in text
         ]
         assert [each.replace(",", "") for each in worked] == list(row[len(row) - len(worked) :])
         assert len(worked) >= len(row) - 4  # the others stand in its matrix
@@ -149,7 +149,7 @@ def test_base_rates_are_believable(topic, scenario, rate):
 
 def test_a_small_sheet_on_a_rare_class_says_that_it_was_enriched():
     sheets, _ = articles(reportgen.worksheets(scenario="fraud", size=20, variants=1))
-    assert "only about 0.2% of the cases are “Fraud”" in words(sheets[0])
+    assert "only about 0.2% of all samples are “Fraud”" in words(sheets[0])
 
 
 @pytest.mark.parametrize("topic", TOPICS)
@@ -210,3 +210,18 @@ def test_names_stay_text_in_the_quiz():
 def test_a_faulty_story_gets_one_clear_error(old, new, message):
     story = write(STORY.replace(old, new), "story.toml")
     assert message in refusal(reportgen.worksheets, story=story, topic="roc")
+
+
+def test_no_choice_of_substance_is_always_the_same_and_no_mistake_earns_the_mark():
+    def right_options(topic, key):
+        parts = (
+            part for each in sets[topic] for _, _, part in each.numbered_parts() if part.key == key
+        )
+        return {part.options[part.answer] for part in parts}
+
+    sets = {topic: reportgen.worksheets(topic=topic).class_set.exercises for topic in TOPICS}
+    assert (
+        len(right_options("base-rate", "improvement")) == len(right_options("roc", "cheaper")) == 2
+    )
+    marks = pd.read_csv(reportgen.worksheets(topic="multiclass").save("a.csv")[0])
+    assert (marks["2a"] != marks["2c"]).all()

@@ -47,7 +47,9 @@ def test_the_tasks_between_them_use_every_term():
 
 
 def test_templates_can_be_read_where_they_stand():
-    files = [file for file in (ROOT / "templates").rglob("*.*") if file.suffix != ".pyc"]
+    files = [
+        file for file in (ROOT / "templates").rglob("*.*") if file.suffix not in (".pyc", ".po")
+    ]
     lines = [(file.name, line) for file in files for line in file.read_text("utf-8").splitlines()]
     assert [(name, line) for name, line in lines if len(line) > 100 or "{% do " in line] == []
 

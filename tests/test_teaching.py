@@ -48,7 +48,9 @@ def test_the_same_drawings_are_greyed_step_by_step(dogs):
     page = dogs.to_html("handout")
 
     def drawn(key):
-        return re.findall(r'<td class="(\w+)"><img src="([^"]+)" alt="([^"]+)"', section(page, key))
+        return re.findall(
+            r'<td class="(\w+)"><div><img src="([^"]+)" alt="([^"]+)"', section(page, key)
+        )
 
     first = drawn("samples")
     assert [alt.endswith("dog") for _, _, alt in first] == [row[0] == "Dog" for row in DOGS_ROWS]
@@ -131,9 +133,20 @@ def test_a_prevalence_restates_the_counts_and_the_clinic_has_no_code():
     said = words(page)
     assert "Picture 1,000 people" in said
     assert "that is 16 out of 114" in said
-    assert "came from a study of 200 cases" in said
+    assert "came from a study of 200 samples" in said
     assert "TP over TP + FN = 80 over 80 + 20 = 80 over 100 = 0.80" in said
     assert not re.search("recall|precision|sklearn|F1", said, re.I)
+
+
+def test_rounding_to_whole_cases_neither_changes_the_stated_rates_nor_hides_errors():
+    page = handout("tp=94,fp=4,fn=6,tn=9996", prevalence=0.01)
+    assert "flags 94% of those samples, and it wrongly flags 0.04% of the others" in words(page)
+    assert "94 over 98 ≈ 0.96" in words(section(page, "answer"))
+    assert "0.1% 0.70" in words(section(page, "prevalence"))
+    page = words(handout("tp=85,fp=10,fn=15,tn=90", prevalence=0.01))
+    assert "flags 85% of those samples" in page
+    assert "Picture 1,000 samples" in page
+    assert "rounded to whole numbers" in page
 
 
 def test_a_million_rows_become_icons():

@@ -76,7 +76,8 @@ def test_an_array_replaces_no_other():
     [
         (reportgen.evaluate, "build", keywords.EvaluateKeywords),
         (reportgen.compare, "compare", keywords.CompareKeywords),
-        (reportgen.from_record, "render", keywords.RecordKeywords),
+        (reportgen.from_record, "render", keywords.RenderKeywords),
+        (reportgen.runs, "runs", keywords.RunsKeywords),
         (reportgen.worksheets, "worksheets", keywords.WorksheetKeywords),
     ],
 )

@@ -72,7 +72,7 @@ def _check_pages_use(spec: Spec, given: Collection[str], endings: set[str]) -> N
         if name in _NOT_SHOWN.get(spec.layout, ()):
             raise UsageError(
                 f"The {spec.layout} layout does not use {flag_of(name)}. "
-                "Leave it out, or choose the review layout."
+                "Leave it out, or choose another layout."
             )
         if endings and endings <= {".md", ".csv", ".tex"} and name in _NOT_IN_MARKDOWN:
             raise UsageError(

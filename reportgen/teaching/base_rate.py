@@ -11,7 +11,7 @@ from reportgen.teaching.topic import Draft, Request
 _CLAIMS = ("claim_is_reversed", "claim_needs_specificity", "claim_is_right")
 
 
-def draft(random: Random, request: Request) -> Draft:
+def draft(random: Random, request: Request) -> Draft | None:
     """Positives and negatives come in hundreds, so that whole percentages give whole counts."""
     size, rate = 10_000, request.base_rate
     while size * rate < 150:
@@ -43,7 +43,12 @@ def draft(random: Random, request: Request) -> Draft:
         count("right_if_never", cells.negatives, size, "−", positives),
     ]
     moved = [metric("ppv", there), choice("sensitivity_there", ("higher", "same", "lower"), "same")]
-    improved = choice("improvement", ("find_all", "halve_alarms"), "halve_alarms", random)
+    # Either change multiplies FP / TP: by the sensitivity, or by the share of alarms left.
+    avoided = Fraction(random.choice((5, 10, 15, 20, 25)), 100)
+    if abs(1 - avoided - sensitivity) < 0.03 or abs(cells.share("ppv") - sensitivity) < 0.05:
+        return None
+    better = "fewer_alarms" if 1 - avoided < sensitivity else "find_all"
+    improved = choice("improvement", ("find_all", "fewer_alarms"), better)
     questions = [
         Question("frequencies", {"counts": cells}, four_counts(cells, workings), True),
         Question("meaning", {}, results, True),
@@ -54,7 +59,7 @@ def draft(random: Random, request: Request) -> Draft:
             [choice("claim", _CLAIMS, _CLAIMS[0], random)],
             True,
         ),
-        Question("improve", {}, [improved], True),
+        Question("improve", {"avoided": avoided}, [improved], True),
     ]
     return Draft(
         identity=cells,

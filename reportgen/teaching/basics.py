@@ -56,7 +56,7 @@ def _cells(random: Random, size: int, rate: float, leeway: float) -> Cells | Non
     cells = Cells(tp, fn, fp, size - tp - fn - fp)
     if min(cells[:4]) < 1 or abs(cells.share("precision") - cells.share("recall")) < 0.03:
         return None
-    is_plausible = tp * cells.tn > fp * fn and tp != cells.tn
+    is_plausible = tp * cells.tn > fp * fn and tp != cells.tn and cells.positives != cells.negatives
     return cells if is_plausible or leeway == 1 else None
 
 

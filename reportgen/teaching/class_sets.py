@@ -5,7 +5,7 @@ from fractions import Fraction
 from random import Random
 from typing import Any, NamedTuple
 
-from reportgen.errors import UsageError
+from reportgen.errors import UsageError, listed
 from reportgen.options.spec import Spec
 from reportgen.record.types import Document
 from reportgen.teaching import base_rate, basics, multiclass, roc
@@ -62,8 +62,8 @@ def _check(topic: str, story: Story, spec: Spec) -> None:
         )
     if topic != "multiclass" and classes != 2:
         raise UsageError(
-            f"The topic {topic} needs two classes, the positive first, as in --labels "
-            f'"Ripe,Unripe". There {"is" if classes == 1 else "are"} {classes}.'
+            f"The topic {topic} needs two classes, but these are {listed(story.classes)}. Choose "
+            "another story or other labels, or the topic multiclass for three or more."
         )
     if topic == "base-rate" and spec.size:
         raise UsageError(

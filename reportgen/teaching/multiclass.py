@@ -33,13 +33,15 @@ def draft(random: Random, request: Request) -> Draft | None:
         *(metric(key, own) for key in ("precision", "recall", "f1")),
     ]
     terms = added(cells.fraction("recall") for cells in every)
-    accuracy = Fraction(right, size)
+    accuracy, macro = Fraction(right, size), sum(recalls, Fraction(0)) / len(rows)
+    if rounded(accuracy) == rounded(macro):  # then taking the weighted average would earn the mark
+        return None
     of_all = [
         decimal("accuracy", accuracy, (right, size)),
         choice("weakest", classes, classes[recalls.index(min(recalls))]),
         decimal(
             "macro_recall",
-            sum(recalls, Fraction(0)) / len(rows),
+            macro,
             "(",
             *terms,
             ")",

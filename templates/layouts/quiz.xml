@@ -18,7 +18,7 @@
 {% macro question_text(exercise, question, part) %}
   {{ stems.setting(exercise, "none") if question.needs_setting }}
   {% set stem = stems.stem(question, exercise.story)|trim %}
-  {% if stem %}<p>{{ stem }}</p>{% endif %}
+  {% if stem %}<p>{{ stem }}</p>{{ stems.data(question) }}{% endif %}
   <p><b>{{ parts.prompt(part) }}</b>
     {% if parts.formula(part) and not class_set.is_exam %}= {{ parts.formula(part) }}{% endif %}</p>
   {% if part.form == "decimal" %}<p>{{

@@ -186,6 +186,7 @@ class Canvas:
             return
         codes = [Path.LINETO if at else Path.MOVETO for line in lines for at in range(len(line))]
         path = Path(np.round(points, 2), codes)
+        path.should_simplify = False  # which would drop the last of many dots
 
         def draw(renderer: Any, to_device: Affine2D) -> None:
             pen = renderer.new_gc()

@@ -96,19 +96,13 @@ def tree(cells: Cells, words: Mapping[str, str]) -> Canvas:
     return canvas
 
 
-def by_prevalence(cells: Cells, titles: Sequence[str]) -> Canvas:
-    """Precision at each prevalence, with a ring at that of `cells`."""
-    own, found, alarms, precision = (
-        float(cells.share(key)) for key in ("prevalence", "recall", "fpr", "precision")
-    )
-    highest = 0.5 if own <= 0.4 else 1.0
-    plot = Plot(titles, (0, highest))
+def by_prevalence(cells: Cells, ring: Cells, titles: Sequence[str]) -> Canvas:
+    """The precision that the rates of `cells` give at each prevalence."""
+    found, alarms = (float(cells.share(key)) for key in ("recall", "fpr"))
+    own, precision = (float(ring.share(key)) for key in ("prevalence", "precision"))
+    highest = 0.5 if own <= 0.4 else 0.999
+    plot = Plot(titles, (0, round(highest, 1)))
     shares = [highest * (at / 60) ** 3 for at in range(1, 61)]
-    said = [share * found + (1 - share) * alarms for share in shares]
-    plot.series(
-        (share, share * found / flagged)
-        for share, flagged in zip(shares, said, strict=True)
-        if flagged
-    )
+    plot.series((at, at * found / (at * found + (1 - at) * alarms)) for at in shares)
     plot.mark(own, precision, colour=BLUE)
     return plot

@@ -19,14 +19,16 @@ from reportgen.teaching.questions import Card, Exercise
 from reportgen.teaching.stories import Story
 
 DOG_CLASSES = ("Dog", "Not a dog")
+UNNAMED_CLASSES = ("Positive", "Negative")
 _RARE = 0.1
+_FAIR_ROUNDING = 0.015  # how far whole counts may move the precision
 _MOST_ICONS, _MOST_IN_A_CROWD = 250, 1000
 _MOST_TURNS, _MOST_CLASSES_LISTED = 4, 12
 _OTHER_PREVALENCES = (Fraction(1, 1000), Fraction(1, 100), Fraction(1, 10), Fraction(1, 2))
 
 
 class Lesson:
-    """Classes go by the names that the page gives them. Only those of the dogs are translated."""
+    """Classes go by the names that the page gives them. Only built-in ones are translated."""
 
     def __init__(self, view: View, translated: Callable[[str], str]) -> None:
         record = view.record
@@ -46,6 +48,8 @@ class Lesson:
         self._names = {label: label for label in record.labels}
         if self.is_about_dogs and dog_names != DOG_CLASSES:
             self._names = dict(zip((self._focus, self._other), dog_names, strict=True))
+        elif (self._focus, self._other) == UNNAMED_CLASSES and len(record.labels) == 2:
+            self._names = {label: translated(label) for label in UNNAMED_CLASSES}
         self._labels = {name: label for label, name in self._names.items()}
         self.label, self.other = self._names[self._focus], self._names[self._other]
         self.is_two, self.is_clinical = (
@@ -68,6 +72,11 @@ class Lesson:
             return "many_classes"
         is_rare = self.cells.share("prevalence") <= _RARE and self._record.n > SMALL_FILE
         is_wanted = is_rare or self.is_clinical or self._record.population
+        if self._record.population and not self.crowd:
+            raise ReportgenError(
+                "A lesson at another prevalence needs a model that gives some positive answers, "
+                "and no answer outside the two classes. Leave the prevalence out."
+            )
         return "rare_class" if is_wanted and self.crowd else "two_classes"
 
     @property
@@ -115,19 +124,41 @@ class Lesson:
 
     @cached_property
     def crowd(self) -> Cells | None:
-        """The test set if it can be drawn whole, or else its rates among round numbers."""
-        own, population = self.cells, self._record.population
-        if self.has_strays or not (own.positives and own.negatives):
+        """The test set if it can be drawn whole, or else its rates in round numbers."""
+        own, prevalence = self.cells, self.prevalence
+        if self.has_strays or not (own.positives and own.negatives and own.flagged):
             return None
-        crowd = own
-        if population:
-            crowd = Cells(population.tp, population.fn, population.fp, population.tn)
-        elif own.total > _MOST_IN_A_CROWD:
-            rates = (float(own.share(key)) for key in ("recall", "specificity", "prevalence"))
-            crowd = Cells(*natural_frequencies(*rates))
-            # Rounding to whole cases must not make errors vanish.
-            crowd = own if crowd.total >= own.total or 0 in crowd[:4] else crowd
-        return crowd if crowd.flagged else None
+        is_restated = self._record.population is not None
+        if not is_restated and own.total <= _MOST_IN_A_CROWD:
+            return own
+        found, cleared, share = map(
+            float, (own.share("recall"), own.share("specificity"), prevalence)
+        )
+        for fewest in (10**power for power in range(3, 16)):
+            crowd = Cells(*natural_frequencies(found, cleared, share, fewest))
+            if not is_restated and crowd.total >= own.total:
+                return own
+            keeps_every_outcome = list(map(bool, crowd)) == list(map(bool, own))
+            slip = abs(crowd.share("precision") - self._precision_at(prevalence))
+            if keeps_every_outcome and slip <= _FAIR_ROUNDING:
+                break
+        return crowd
+
+    @property
+    def prevalence(self) -> Fraction:
+        population = self._record.population
+        return (
+            Fraction(str(population.prevalence)) if population else self.cells.share("prevalence")
+        )
+
+    @property
+    def crowd_is_rounded(self) -> bool:
+        crowd = self.crowd or self.cells
+        return any(crowd.share(key) != self.cells.share(key) for key in ("recall", "fpr"))
+
+    def _precision_at(self, prevalence: Fraction) -> Fraction:
+        found = prevalence * self.cells.share("recall")
+        return found / (found + (1 - prevalence) * self.cells.share("fpr"))
 
     @property
     def per_figure(self) -> int:
@@ -137,13 +168,10 @@ class Lesson:
     @property
     def at_other_prevalences(self) -> list[tuple[Fraction, Fraction]]:
         """Each prevalence with its precision, but none that is very near the crowd's own."""
-        crowd = self.crowd or self.cells
-        own, found, alarms = (crowd.share(key) for key in ("prevalence", "recall", "fpr"))
-        shares = [share for share in _OTHER_PREVALENCES if not own / 1.2 < share < own * 1.2]
-        return [
-            (share, share * found / (share * found + (1 - share) * alarms))
-            for share in sorted([*shares, own])
-        ]
+        own = self.prevalence
+        shares = [share for share in _OTHER_PREVALENCES if not own / 1.3 < share < own * 1.3]
+        rows = [(share, self._precision_at(share)) for share in shares]
+        return sorted([*rows, (own, (self.crowd or self.cells).share("precision"))])
 
     @property
     def rounding_slip(self) -> tuple[Fraction, Fraction, Fraction] | None:

@@ -30,6 +30,9 @@ class PrintedReport:
             (f"{kind} avg", [record.metrics[f"{kind}_{key}"].value or 0 for key in _KEYS], record.n)
             for kind in ("macro", "weighted")
         ]
+        self.has_undefined = any(
+            record.per_class[label][key].value is None for label in labels for key in _KEYS
+        )
         self._width = max(len("weighted avg"), *(len(names[label]) for label in labels))
 
     @property
