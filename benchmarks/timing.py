@@ -1,5 +1,6 @@
 """Time whole processes."""
 
+import compileall
 import json
 import os
 import statistics
@@ -9,6 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
+# As an install does. Otherwise a clone that writes no bytecode compiles itself in every run.
+compileall.compile_dir(Path(__file__).parents[1] / "reportgen", quiet=1)
 REPORTGEN = [str(Path(sys.executable).with_name("reportgen"))]
 # A child's peak memory starts from its parent's, so a small process in between does the measuring.
 STOPWATCH = """

@@ -6,7 +6,8 @@ report.save("review.pdf")
 
 from reportgen.api import compare, evaluate, from_record, runs, worksheets
 from reportgen.errors import ReportgenError
-from reportgen.report import ComparisonReport, Report, RunsReport, Worksheets
+from reportgen.report import ComparisonReport, Report, RunsReport
+from reportgen.sheets import Worksheets
 from reportgen.version import VERSION as __version__
 
 __all__ = [

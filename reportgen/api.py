@@ -14,7 +14,8 @@ from reportgen.options.keywords import (
     WorksheetKeywords,
     with_keywords,
 )
-from reportgen.report import ComparisonReport, Report, RunsReport, Worksheets
+from reportgen.report import ComparisonReport, Report, RunsReport
+from reportgen.sheets import Worksheets
 
 
 @with_keywords("build")

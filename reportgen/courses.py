@@ -3,7 +3,7 @@
 from reportgen.load.document import make_document
 from reportgen.options.spec import Spec
 from reportgen.render.files import protect
-from reportgen.report import Worksheets, check_class_set_format
+from reportgen.sheets import Worksheets, check_class_set_format
 from reportgen.teaching.class_sets import make_class_set
 
 

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Generic, Self, TypeVar
 import msgspec
 from msgspec.structs import asdict
 
-from reportgen.errors import UsageError
 from reportgen.options.spec import Spec
 from reportgen.record.estimates import Estimate
 from reportgen.record.flat import flat_metrics
@@ -21,6 +20,7 @@ from reportgen.record.types import (
     Evaluation,
     Gate,
 )
+from reportgen.render.draft import Draft, finished
 from reportgen.render.files import as_path, format_of, protect, write_whole
 from reportgen.render.notebook import MetricTable, WordedFinding
 
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from reportgen.integrations.mlflow import Logged
     from reportgen.render.figures.gallery import Drawn
     from reportgen.render.renderer import Renderer
-    from reportgen.teaching.questions import ClassSet
 
 R = TypeVar("R", Evaluation, Comparison, Runs)
 StrPath = str | os.PathLike[str]
@@ -102,34 +101,32 @@ class _Result(Generic[R]):
             self.save, self.flat_metrics(), run or self._spec.mlflow_run, prefix, step
         )
 
-    def deliver(self) -> Iterator[Path]:
-        """Write what the options ask for, yielding each file once it is whole."""
+    def contents(self) -> dict[Path, bytes | Draft]:
+        """Of each file that the options ask for."""
         spec, renderer = self._spec, self._renderer
-        # PDFs go last: if Pango is missing, everything else is still written.
-        pdfs: list[Path] = [path for path in spec.output if format_of(path) == ".pdf"]
-        early: dict[Path, bytes] = {
-            path: renderer.output(format_of(path), spec.layout)
-            for path in spec.output
-            if path not in pdfs
-        }
+        contents = {path: renderer.content(format_of(path), spec.layout) for path in spec.output}
         if spec.metrics:
-            early[spec.metrics] = (
+            contents[spec.metrics] = (
                 msgspec.json.format(msgspec.json.encode(self.flat_metrics())) + b"\n"
             )
         if spec.figures:
-            early |= {
+            contents |= {
                 spec.figures / name: drawn for name, drawn in renderer.figures(spec.layout).items()
             }
-        protect(self._inputs, [*early, *pdfs])
-        for path, content in early.items():
-            write_whole(path, content)
+        return contents
+
+    def deliver(self, contents: Mapping[Path, bytes | Draft]) -> Iterator[Path]:
+        """Write them, yielding each file once it is whole."""
+        protect(self._inputs, contents)
+        # PDFs go last: if Pango is missing, everything else is still written.
+        for path in sorted(contents, key=lambda path: isinstance(contents[path], Draft)):
+            write_whole(path, finished(contents[path]))
             yield path
-        yield from map(self.save, pdfs)
 
     def delivered(self) -> Self:
         spec = self._spec
         if spec.output or spec.metrics or spec.figures:
-            list(self.deliver())
+            list(self.deliver(self.contents()))
         if spec.mlflow or spec.mlflow_run:
             self.log_to_mlflow()
         return self
@@ -237,50 +234,3 @@ class RunsReport(_Result[Runs]):
     def table(self) -> "pd.DataFrame":
         """A row for each run or pool on each test set, the best first, as in the .csv file."""
         return self._renderer.table()
-
-
-def check_class_set_format(path: Path) -> str:
-    kind = ".html" if path.suffix.lower() == ".htm" else path.suffix.lower()
-    if kind not in (".html", ".pdf", ".csv", ".xml"):
-        raise UsageError(
-            f"Cannot tell what to write to {path}. Worksheets are written as .pdf or .html, their "
-            "table of answers as .csv, and a Moodle quiz as .xml."
-        )
-    return kind
-
-
-class Worksheets:
-    """A class set of practice sheets, and their key."""
-
-    def __init__(self, class_set: "ClassSet", spec: Spec, inputs: Sequence[Path]) -> None:
-        self.class_set, self._spec, self._inputs = class_set, spec, inputs
-
-    def save(self, path: StrPath) -> tuple[Path, ...]:
-        """Write the sheets as .pdf or .html, with their key beside them as NAME-key.
-
-        A .csv file is the table of answers, and an .xml file a Moodle quiz. Returns the paths.
-        """
-        from reportgen.render.renderer import Renderer
-
-        file, spec = as_path(path), self._spec
-        kind, layouts = check_class_set_format(file), {file: "worksheet"}
-        if kind in (".html", ".pdf"):
-            layouts[file.with_stem(f"{file.stem}-key")] = "answers"
-        protect(self._inputs, layouts)
-        renderer = Renderer(self.class_set, spec.templates, spec.archive, spec.language)
-        # Both are made before either is written, so that a key never lies beside other sheets.
-        contents = {file: renderer.output(kind, layout) for file, layout in layouts.items()}
-        for file, content in contents.items():
-            write_whole(file, content)
-        return tuple(contents)
-
-    def deliver(self) -> Iterator[Path]:
-        for path in self._spec.output:
-            yield from self.save(path)
-
-    def delivered(self) -> Self:
-        list(self.deliver())
-        return self
-
-    def __repr__(self) -> str:
-        return f"<Worksheets: {len(self.class_set.exercises)} variants, seed {self.class_set.seed}>"

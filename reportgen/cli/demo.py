@@ -9,7 +9,8 @@ from reportgen import api
 from reportgen.options.spec import TOPICS
 from reportgen.render.files import write_whole
 from reportgen.render.renderer import Renderer
-from reportgen.report import ComparisonReport, Report, RunsReport, Worksheets
+from reportgen.report import ComparisonReport, Report, RunsReport
+from reportgen.sheets import Worksheets
 
 Pages = dict[str, Report | ComparisonReport | RunsReport]  # by file name, which ends in the layout
 

@@ -5,19 +5,19 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from reportgen.cli.console import progress_bar, say, show
+from reportgen.cli.delivery import AnyReport, deliver_class_set, deliver_report
 from reportgen.cli.parameters import with_options
 from reportgen.errors import ReportgenError, UsageError
 from reportgen.options.checking import make_spec
 from reportgen.options.spec import Spec
 from reportgen.options.unused import check_layout_is_translated
-from reportgen.render.files import descriptor_of
-from reportgen.report import ComparisonReport, Report, RunsReport, Worksheets
 from reportgen.version import VERSION
 
 BAD_INPUT, WRONG_USAGE, REQUIREMENT_FAILED, INTERRUPTED = 1, 2, 3, 130
@@ -74,14 +74,14 @@ def build(
     **options: Any,
 ) -> None:
     """Report on one model. Without -o, writes NAME-report.html and NAME-report.pdf."""
-    spec = make_spec("build", options)
-    from reportgen import pipeline
-    from reportgen.load.sources import bare_name
 
-    spec = _with_outputs(spec, bare_name(inputs[0]) if inputs else "cells")
-    with progress_bar() as progress:
-        report = pipeline.build(inputs or None, spec, progress=progress)
-    _finish(report, spec)
+    def report(spec: Spec) -> AnyReport:
+        from reportgen import pipeline
+
+        with progress_bar() as progress:
+            return pipeline.build(inputs or None, spec, progress=progress)
+
+    _finish(report, make_spec("build", options), inputs[0] if inputs else "cells")
 
 
 @app.command(
@@ -96,12 +96,14 @@ def compare(
     **options: Any,
 ) -> None:
     """Compare models on the same rows. The first is the baseline."""
-    spec = _with_outputs(make_spec("compare", options), "comparison")
-    from reportgen import pipeline
 
-    with progress_bar() as progress:
-        report = pipeline.compare(inputs, spec, progress=progress)
-    _finish(report, spec)
+    def report(spec: Spec) -> AnyReport:
+        from reportgen import pipeline
+
+        with progress_bar() as progress:
+            return pipeline.compare(inputs, spec, progress=progress)
+
+    _finish(report, make_spec("compare", options), "comparison")
 
 
 @app.command(
@@ -125,10 +127,13 @@ def runs(
     **options: Any,
 ) -> None:
     """Rank runs, pool their seeds and find regressions, from their saved records."""
-    spec = _with_outputs(make_spec("runs", options), "runs")
-    from reportgen.experiments import report_on_runs
 
-    _finish(report_on_runs(records or None, spec), spec)
+    def report(spec: Spec) -> AnyReport:
+        from reportgen.experiments import report_on_runs
+
+        return report_on_runs(records or None, spec)
+
+    _finish(report, make_spec("runs", options), "runs")
 
 
 @app.command(epilog=_examples("render record.json --layout summary -o summary.pdf"))
@@ -140,10 +145,13 @@ def render(
     **options: Any,
 ) -> None:
     """Make any layout again from a saved record, without the data."""
-    from reportgen.reopen import open_report
 
-    spec = _with_outputs(make_spec("render", options), record.stem)
-    _finish(open_report(record, spec), spec)
+    def report(spec: Spec) -> AnyReport:
+        from reportgen.reopen import open_report
+
+        return open_report(record, spec)
+
+    _finish(report, make_spec("render", options), record.stem)
 
 
 @app.command(
@@ -157,12 +165,10 @@ def render(
 def worksheets(**options: Any) -> None:
     """Make a different practice sheet for each student, and the key as NAME-key beside them."""
     spec = make_spec("worksheets", options)
+    spec = spec.with_options(output=spec.output or (Path("worksheets.pdf"),))
     from reportgen import courses
 
-    _write(
-        courses.worksheets(spec.with_options(output=spec.output or (Path("worksheets.pdf"),))),
-        spec,
-    )
+    deliver_class_set(lambda: courses.worksheets(spec), spec)
 
 
 @app.command()
@@ -189,34 +195,9 @@ def schema() -> None:
     show(json.dumps(json_schema(), indent=1) + "\n", sys.stdout)
 
 
-def _with_outputs(spec: Spec, name: str) -> Spec:
+def _finish(make: Callable[[Spec], AnyReport], spec: Spec, name: str | Path) -> None:
     check_layout_is_translated(spec.layout, spec.language)
-    stem = f"{name}-{'report' if spec.layout == 'review' else Path(spec.layout).name}"
-    return spec.with_options(output=spec.output or (Path(f"{stem}.html"), Path(f"{stem}.pdf")))
-
-
-def _write(result: Report | ComparisonReport | RunsReport | Worksheets, spec: Spec) -> None:
-    written: list[Path] = []
-    try:
-        written.extend(result.deliver())
-    finally:
-        names = dict.fromkeys(
-            path.parent if path.parent == spec.figures and path.suffix in (".png", ".svg") else path
-            for path in written
-        )
-        if names:
-            say(f"Wrote {', '.join(map(str, names))}")
-
-
-def _finish(report: Report | ComparisonReport | RunsReport, spec: Spec) -> None:
-    summary = f"{report!r}\n"
-    _write(report, spec)
-    if spec.mlflow or spec.mlflow_run:
-        say(report.logged_to_mlflow().description)
-    # What is written to standard output must stand there alone.
-    is_taken = 1 in map(descriptor_of, [*spec.output, *filter(None, [spec.metrics])])
-    show(summary, sys.stderr if is_taken else sys.stdout)
-    if not report.passed:
+    if not deliver_report(make, spec, name).passed:
         raise typer.Exit(REQUIREMENT_FAILED)
 
 

@@ -30,7 +30,6 @@ class Pass(Struct):
     subject: SubjectView
     pdf: bool = False
     drawn: "dict[str, Drawn]" = {}
-    scale: float = 1.0
     vocabulary: Vocabulary = "ml"
     language: str = ENGLISH
     popovers: bool = False

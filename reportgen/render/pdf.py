@@ -15,9 +15,11 @@ from typing import Any
 from reportgen.errors import ReportgenError
 from reportgen.logs import captured
 from reportgen.record.types import ATTACHMENT
+from reportgen.render.draft import Draft
 from reportgen.render.figures import fonts
 
 _LOCK = threading.RLock()  # one font configuration serves every thread
+_SCALES_TO_FIT = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
 _SPACE_AT_AN_END = re.compile(r"(?<=\S)\s+(</(?:p|li|td|figcaption)>)")
 _SPACE_BEFORE_A_RUN = re.compile(r'(?<=[^\s>])\s+(<(?:b|i|a [^>]*|span class="action")>)')
 _INSTALL_PANGO = {
@@ -38,7 +40,21 @@ _FACES = (
 )
 
 
-def lay_out(markup: str) -> Any:
+def warm_up() -> None:
+    """Load WeasyPrint ahead of its use. If it cannot load, `printed` will say so."""
+    with _LOCK, contextlib.suppress(ReportgenError):
+        _fonts()
+
+
+def printed(draft: Draft) -> bytes:
+    for scale in _SCALES_TO_FIT:
+        document = _laid_out(draft.markup.replace("--scale: 1;", f"--scale: {scale};", 1))
+        if draft.most_pages is None or len(document.pages) <= draft.most_pages:
+            break
+    return _written(document, draft.date, draft.record, draft.archive)
+
+
+def _laid_out(markup: str) -> Any:
     with _LOCK:
         weasyprint, trimmed = _weasyprint(), _without_last_spaces(markup)
         sheet, configuration = _fonts()
@@ -48,7 +64,7 @@ def lay_out(markup: str) -> Any:
             return page.render(stylesheets=[sheet], font_config=configuration, pdf_tags=True)
 
 
-def write(document: Any, date: datetime.date, record: bytes | None, archive: bool) -> bytes:
+def _written(document: Any, date: datetime.date, record: bytes | None, archive: bool) -> bytes:
     with _LOCK, _failing_on_errors():
         moment = datetime.datetime.combine(date, datetime.time())
         if record:

@@ -10,6 +10,7 @@ from reportgen.options.spec import LESSONS
 from reportgen.options.unused import check_layout_is_translated
 from reportgen.record.kinds import to_json
 from reportgen.record.withholding import without_unshown_text
+from reportgen.render.draft import Draft, finished
 from reportgen.render.environment import environment, template_errors
 from reportgen.render.files import check_format
 from reportgen.render.frame import Frame, Pass
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 
     from reportgen.render.figures.gallery import Drawn
 
-_SCALES_TO_FIT = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
-
 
 class Renderer:
     def __init__(
@@ -40,6 +39,9 @@ class Renderer:
         self._subject = SubjectView(record)
 
     def output(self, suffix: str, layout: str, archive: bool | None = None) -> bytes:
+        return finished(self.content(suffix, layout, archive))
+
+    def content(self, suffix: str, layout: str, archive: bool | None = None) -> bytes | Draft:
         if isinstance(self._record, ClassSet) and suffix == ".xml":
             return self._render("layouts/quiz.xml").encode()
         if isinstance(self._record, ClassSet) and suffix == ".csv":
@@ -66,7 +68,7 @@ class Renderer:
             return self._render("layouts/summary.md").encode()
         if suffix == ".html":
             return self._render(self._template(layout)).encode()
-        return self._pdf(layout, self._archive if archive is None else archive)
+        return self._draft(layout, self._archive if archive is None else archive)
 
     def table(self) -> "pd.DataFrame":
         from reportgen.render.spreadsheet import frame_of
@@ -107,20 +109,14 @@ class Renderer:
         self._render(template)
         return self._drawn[template]
 
-    def _pdf(self, layout: str, archive: bool) -> bytes:
-        template, names = self._template(layout), dict[str, str]()
-        markup = self._render(template, pdf=True, names=names)
-        from reportgen.render import pdf
-
-        laid_out = pdf.lay_out(markup)
-        most_pages = {"summary": 1, "slides": markup.count("<section") + 1}.get(layout)
-        for scale in _SCALES_TO_FIT[1:]:
-            if most_pages and len(laid_out.pages) > most_pages:
-                laid_out = pdf.lay_out(self._render(template, pdf=True, scale=scale))
+    def _draft(self, layout: str, archive: bool) -> Draft:
+        names = dict[str, str]()
+        markup = self._render(self._template(layout), pdf=True, names=names)
         record, attachment = self._record, None
         if layout in ("review", "summary") and not isinstance(record, ClassSet):
             attachment = without_unshown_text(record, layout == "review", ShownText(markup, names))
-        return pdf.write(laid_out, record.document.date, attachment, archive)
+        most_pages = {"summary": 1, "slides": markup.count("<section") + 1}.get(layout)
+        return Draft(markup, most_pages, record.document.date, attachment, archive)
 
     def _template(self, layout: str) -> str:
         files = map(Path, environment(self._folder).list_templates(extensions=["html"]))
@@ -139,15 +135,12 @@ class Renderer:
         self,
         template: str,
         pdf: bool = False,
-        scale: float = 1.0,
         values: Mapping[str, object] | None = None,
         names: dict[str, str] | None = None,
     ) -> str:
         is_layout = template.startswith("layouts/") and not template.endswith(".txt")
         code = self._code if is_layout else ENGLISH
-        run = Pass(
-            environment(self._folder, code), self._subject, pdf, self._drawn[template], scale
-        )
+        run = Pass(environment(self._folder, code), self._subject, pdf, self._drawn[template])
         run.language, run.names = code, run.names if names is None else names
         run.vocabulary = self._record.document.vocabulary
         with template_errors(self._folder), in_notation(language(code).notation):

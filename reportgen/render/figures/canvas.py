@@ -23,7 +23,7 @@ from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 from PIL import Image
 
-from reportgen.render.figures.fonts import font_for
+from reportgen.render.figures.fonts import font_for, is_in_own_font
 
 INK, MUTED, RULE, PALE = "#1b2330", "#566173", "#d5dae1", "#f3f5f8"
 BLUE, ORANGE = "#1f5fa8", "#b84f00"
@@ -56,6 +56,21 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     )
 
 
+class _ForPrint(RendererSVG):
+    """A PDF has our font, so its figures hold words and not outlines, which is faster to write."""
+
+    def write_text(
+        self, text: str, start: Point, size: float, colour: str, bold: bool, angle: float
+    ) -> None:
+        style = f"font-family: Report Sans; font-size: {size}px; fill: {colour}"
+        self.writer.element(
+            "text",
+            text,
+            style=f"{style}; font-weight: bold" if bold else style,
+            transform=f"translate({start[0]} {start[1]}) rotate({-angle})",
+        )
+
+
 class Canvas:
     """`keys` explains the short keys that stand in for names that no font can draw."""
 
@@ -86,6 +101,9 @@ class Canvas:
         font: FontProperties = font_for(text, size, bold)
 
         def draw(renderer: Any, _: Affine2D) -> None:
+            if isinstance(renderer, _ForPrint) and is_in_own_font(text):
+                renderer.write_text(text, start, font.get_size_in_points(), colour, bold, angle)
+                return
             pen = renderer.new_gc()
             pen.set_foreground(colour)
             renderer.draw_text(pen, *map(renderer.points_to_pixels, start), text, font, angle)
@@ -140,10 +158,11 @@ class Canvas:
 
         self._marks.append(draw)
 
-    def svg(self) -> bytes:
+    def svg(self, for_print: bool = False) -> bytes:
         written = io.StringIO()
         with LOCK, matplotlib.rc_context(_SETTINGS):
-            renderer = RendererSVG(self.width, self.height, written, metadata=_NO_METADATA)
+            kind: type[RendererSVG] = _ForPrint if for_print else RendererSVG
+            renderer = kind(self.width, self.height, written, metadata=_NO_METADATA)
             self._play(renderer)
             renderer.finalize()
         markup = written.getvalue()

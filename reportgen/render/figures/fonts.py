@@ -19,9 +19,13 @@ _ENLARGED = 1.12  # Source Sans Pro looks this much smaller than other fonts of 
 
 
 def font_for(text: str, size: float, bold: bool) -> FontProperties:
-    if text.isascii() or all(_has(REGULAR, character) for character in text):
+    if is_in_own_font(text):
         return _own_font(size, bold)
     return _font(_fallbacks(text) or (), size, bold)
+
+
+def is_in_own_font(text: str) -> bool:
+    return text.isascii() or all(_has(REGULAR, character) for character in text)
 
 
 def can_draw(text: str) -> bool:

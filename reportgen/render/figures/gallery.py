@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +29,16 @@ KINDS: dict[str, Callable[..., Canvas]] = {
 }
 
 
-class Drawn(Struct, frozen=True):
+class Drawn(Struct, frozen=True, dict=True):
     canvas: Canvas
-    svg: bytes
+
+    @cached_property
+    def svg(self) -> bytes:
+        return self.canvas.svg()
+
+    @cached_property
+    def print_url(self) -> str:
+        return as_picture(self.canvas.svg(for_print=True).decode())
 
     @property
     def is_wide(self) -> bool:
@@ -67,5 +75,4 @@ class Drawn(Struct, frozen=True):
 
 def draw(kind: str, *arguments: Any, **keywords: Any) -> Drawn:
     with LOCK:
-        canvas = KINDS[kind](*arguments, **keywords)
-        return Drawn(canvas, canvas.svg())
+        return Drawn(KINDS[kind](*arguments, **keywords))

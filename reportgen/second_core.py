@@ -1,0 +1,78 @@
+"""Run a job beside the main one. Only the command line does: a library must not fork its host."""
+
+import os
+import signal
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+T = TypeVar("T")
+
+
+class Starter(Protocol):
+    def __call__(self, job: Callable[[], T]) -> Callable[[], T]:
+        """Returns what waits for the job's result. Call that before starting another job."""
+
+
+def in_turn(job: Callable[[], T]) -> Callable[[], T]:
+    return job
+
+
+@contextmanager
+def second_core(warm_up: Callable[[], object]) -> Iterator[Starter]:
+    """Enter it before any library has started a thread. Jobs and their results are pickled."""
+    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
+        yield in_turn
+        return
+    import multiprocessing
+
+    ours, theirs = multiprocessing.Pipe()
+    process = multiprocessing.get_context("fork").Process(
+        target=_serve, args=(theirs, ours, warm_up)
+    )
+    try:
+        process.start()
+    except OSError:  # no more processes are allowed
+        yield in_turn
+        return
+    theirs.close()
+
+    def result() -> Any:
+        try:
+            value, error = ours.recv()
+        except (EOFError, ConnectionError):  # the system killed it
+            raise MemoryError from None
+        if error:
+            raise error
+        return value
+
+    def start(job: Callable[[], T]) -> Callable[[], T]:
+        with suppress(ConnectionError):  # which `result` reports
+            ours.send(job)
+        return result
+
+    try:
+        yield start
+    finally:
+        process.kill()
+
+
+def _serve(own: "Connection", other: "Connection", warm_up: Callable[[], object]) -> None:
+    other.close()
+    for interruption in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(interruption, signal.SIG_IGN)  # the main process decides when both end
+    with suppress(Exception):  # the job will meet the same fault, and report it
+        warm_up()
+    with suppress(EOFError, ConnectionError):
+        while True:
+            job = own.recv()
+            try:
+                own.send((job(), None))
+            except Exception as error:  # noqa: BLE001
+                error.add_note(traceback.format_exc())
+                own.send((None, error))
