@@ -47,9 +47,12 @@ class LabelEstimates:
 
     def _overall(self, metric: Metric[OfCounts]) -> Estimate:
         estimate = self._estimates(metric)[0 if metric.scope == "whole" else self.task.pair[0]]
-        if metric.formula.average and self.sample.has_a_long_tail:
+        if self._is_too_thin_for(metric):
             return replace(estimate, low=None, high=None, method=None, reason="long-tail")
         return estimate
+
+    def _is_too_thin_for(self, metric: Metric[OfCounts]) -> bool:
+        return metric.formula.average is not None and self.sample.has_a_long_tail
 
     def _estimates(self, metric: Metric[OfCounts]) -> list[Estimate]:
         """One estimate, or one for each class."""
@@ -105,6 +108,8 @@ class LabelEstimates:
 
     def _resampled(self, metric: Metric[OfCounts], at: int, value: float) -> tuple[float, float]:
         least, most = bounds = metric.bounds(self.task)
+        if self._is_too_thin_for(metric):
+            return bounds
         draws = self._draws[metric.key][:, at]
         draws = draws[np.isfinite(draws)]
         if np.isnan(value) or len(draws) < 2 or np.ptp(draws) == 0:
@@ -146,9 +151,8 @@ class LabelEstimates:
     def _draws(self) -> dict[str, Array]:
         metrics = [
             metric
-            for metric in with_formula(OfCounts)
-            if metric.formula.interval == "resampling"
-            and (metric.applies(self.task) or metric.scope == "every-class")
+            for metric in self._metrics
+            if metric.formula.interval == "resampling" and not self._is_too_thin_for(metric)
         ]
         sample = self.sample
         return resampled(self.design, sample.cells, sample.unseen, self._effects(), metrics)

@@ -1,6 +1,6 @@
 """Metrics of counts on resamples of the non-empty cells, never of the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -22,7 +22,9 @@ def resampled(
     effects: Array,
     metrics: Sequence[Metric[OfCounts]],
 ) -> Draws:
-    """`effects` says, for each code of the truth, how many related samples count as one."""
+    """Of figures of the whole matrix. `effects` says, for each code of the truth, how many related
+    samples count as one.
+    """
     padded = joined(cells, unseen.cells)
     expected, units = _effective(padded.amounts)
     real = len(cells.truth)
@@ -30,7 +32,7 @@ def resampled(
     units *= effects[padded.truth]
     expected[:real] /= effects[cells.truth]
     expected *= expected[:real].sum() / expected.sum()
-    (draws,) = _values(design, [padded], expected, units, metrics)
+    (draws,) = _values(design.resamples(expected, units, _work(padded)), [padded.compact], metrics)
     return draws
 
 
@@ -38,7 +40,8 @@ def resampled_together(
     design: Design, models: Sequence[Cells], metrics: Sequence[Metric[OfCounts]]
 ) -> list[Draws]:
     """Each model's metrics on the same resamples. The models' cells must line up."""
-    return _values(design, models, *_effective(models[0].amounts), metrics)
+    resamples = design.resamples(*_effective(models[0].amounts), _work(models[0]))
+    return _values(resamples, models, metrics)
 
 
 def joined(first: Cells, second: Cells) -> Cells:
@@ -52,17 +55,16 @@ def _effective(amounts: Amounts) -> tuple[Array, Array]:
     return ratio(weight**2, squares, 0.0), ratio(squares, weight, 0.0)
 
 
+def _work(cells: Cells) -> int:
+    entries = sum(len(at) for at, _ in cells.entries.values())
+    return max(entries, len(cells.truth)) + 4 * cells.task.classes
+
+
 def _values(
-    design: Design,
-    models: Sequence[Cells],
-    expected: Array,
-    units: Array,
-    metrics: Sequence[Metric[OfCounts]],
+    resamples: Iterator[Array], models: Sequence[Cells], metrics: Sequence[Metric[OfCounts]]
 ) -> list[Draws]:
-    entries = sum(len(cells) for cells, _ in models[0].entries.values())
-    work = max(entries, len(expected)) + 4 * models[0].task.classes
     blocks: list[dict[str, list[Array]]] = [{metric.key: [] for metric in metrics} for _ in models]
-    for weights in design.resamples(expected, units, work):
+    for weights in resamples:
         for cells, values in zip(models, blocks, strict=True):
             margins = Margins(cells, weights)
             for metric in metrics:

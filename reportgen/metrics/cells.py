@@ -27,6 +27,20 @@ class Cells(Struct, frozen=True, dict=True):
         return Cells(self.task, truth, pred, self.amounts.summed_by(cell))
 
     @cached_property
+    def compact(self) -> "Cells":
+        """Renumbered without the classes that no cell holds, as in a small slice of many classes.
+
+        Figures of the whole matrix stay as they are.
+        """
+        task = self.task
+        if task.kind != "multiclass" or task.is_ordinal:
+            return self
+        kept = np.unique(np.concatenate([self.truth, self.pred, [task.no_answer]]))
+        truth, pred = np.searchsorted(kept, self.truth), np.searchsorted(kept, self.pred)
+        task = replace(task, classes=len(kept) - 1, positive=None)
+        return replace(self, task=task, truth=truth, pred=pred)
+
+    @cached_property
     def is_right(self) -> Array:
         return np.equal(self.truth, self.pred)
 
