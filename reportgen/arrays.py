@@ -51,3 +51,12 @@ def ratio(part: Any, whole: Any, otherwise: float = np.nan) -> Array:
 def rounded_off(differences: Array) -> Array:
     """Without the last bit's error: 1 - 0.9 falls short of 0.1, and would miss a cut there."""
     return np.round(differences, 15)
+
+
+def tops(table: Array) -> tuple[Array, Array]:
+    """Each column's largest value, and the first row that has it. `argmax` would copy the table."""
+    top, top_row = table[0].copy(), np.zeros(table.shape[1], np.int32)
+    for row, values in enumerate(table):
+        top_row[values > top] = row
+        np.maximum(top, values, out=top)
+    return top, top_row

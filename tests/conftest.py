@@ -1,12 +1,17 @@
+import compileall
+import gc
 import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-from support import DOGS
+from support import DOGS, ROOT
 
 import reportgen
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Many tests start the command, which would compile itself each time if bytecode is not written.
+compileall.compile_dir(ROOT / "reportgen", quiet=1)
+gc.set_threshold(200_000, 20, 20)  # as the command does
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -11,6 +11,7 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 from random import Random
+from unittest.mock import Mock
 
 import pandas as pd
 import pyarrow as pa
@@ -20,6 +21,7 @@ from hypothesis import strategies as st
 from support import DOGS, DOGS_MATRIX, DOGS_ROWS, SAMPLES, record_of, refusal, run, write
 
 import reportgen
+from reportgen.load.formats.files import FileTable
 from reportgen.tally import limits
 
 CLEAN = DOGS.read_text()
@@ -68,6 +70,19 @@ def test_quoted_line_breaks_across_blocks():
         "cat": {"dog": 9000},
         "dog": {"dog": 9000},
     }
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("size", [3, 4, 5, 6, 7])
+def test_blocks_end_with_lines_wherever_a_read_ends(end, size):
+    text = end.join(["a,b", "a long line,c", "d,e", ""]).encode()
+    blocks = list(FileTable.blocks(Mock(chunks=lambda _: pieces(text, size))))
+    assert b"".join(blocks).splitlines() == text.splitlines()
+    assert [line for block in blocks for line in block.splitlines()] == text.splitlines()
+
+
+def pieces(content, size):
+    return [content[start : start + size] for start in range(0, len(content), size)]
 
 
 def zipped(content):

@@ -359,3 +359,12 @@ def test_average_precision_over_a_long_tail_has_no_interval_and_no_test():
     area = report.models["new"].metrics["average_precision"]
     assert (area.value > 0, area.low, area.reason) == (True, None, "long-tail")
     assert report.differences.set_index("metric").reason["average_precision"] == "long-tail"
+
+
+def test_classes_that_a_sample_lacks_leave_its_intervals_as_they_are():
+    cells = {("a", "a"): 30, ("b", "b"): 25, ("c", "c"): 9, ("a", "c"): 6, ("c", ""): 4}
+    own = counted(cells).metrics
+    among_others = counted(cells, labels=["x", "a", "y", "b", "c", "z"]).metrics
+    for key in ("mcc", "kappa", "macro_f1"):
+        assert own[key].low < own[key].value < own[key].high
+        assert among_others[key].ends() == pytest.approx(own[key].ends())

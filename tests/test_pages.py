@@ -6,8 +6,8 @@ import re
 from pathlib import Path
 from xml.etree import ElementTree
 
-import pdfplumber
 import pypdf
+import pypdfium2
 import pytest
 from datasets import EVERY, LAYOUTS, MARKUP, TASKS, UNTEACHABLE, layouts_for, report_for
 from support import DOGS, ROOT, counted, pdf_pages, refusal, words
@@ -172,31 +172,26 @@ def test_shortened_names_stay_distinct():
     assert max(map(len, short.values())) <= 20
 
 
+def boxes_of_characters(page):
+    text = page.get_textpage()
+    visible = (at for at in range(text.count_chars()) if text.get_text_range(at, 1).strip())
+    return [text.get_charbox(at, loose=True) for at in visible]
+
+
 @pytest.mark.parametrize("name", EVERY)
 def test_pdf_text_lies_inside_the_margins_and_nothing_is_logged(name, caplog):
     caplog.set_level(logging.WARNING)
     # Without Pango's fallback fonts, a trial run finds the missing glyphs, and logs them.
     expected = "notdef" if name == "scripts" else None
     for layout in layouts_for(name)[: 5 if name in ("binary", "two long names", "billions") else 3]:
-        with pdfplumber.open(report_for(name).save(Path("a.pdf"), layout)) as pdf:
-            assert layout != "summary" or len(pdf.pages) == 1
-            for page in pdf.pages:
-                body = [
-                    one["bottom"]
-                    for one in (*page.chars, *page.curves)
-                    if one["bottom"] < page.height - MARGIN
-                ]
-                is_half_empty = max(body, default=0) < page.height / 2 and page.page_number < len(
-                    pdf.pages
-                )
-                assert not is_half_empty, f"{layout}, page {page.page_number}"
-                visible = [char for char in page.chars if char["text"].strip()]
-                outside = [
-                    c["text"]
-                    for c in visible
-                    if c["x0"] < MARGIN - 2 or c["x1"] > page.width - MARGIN + 2
-                ]
-                assert outside == [], f"{layout}, page {page.page_number}"
+        with pypdfium2.PdfDocument(report_for(name).save(Path("a.pdf"), layout)) as pdf:
+            assert layout != "summary" or len(pdf) == 1
+            for number, page in enumerate(pdf, 1):
+                (width, height), place = page.get_size(), f"{layout}, page {number}"
+                lefts, bottoms, rights, _ = zip(*boxes_of_characters(page), strict=True)
+                is_half_empty = min(y for y in bottoms if y > MARGIN) > height / 2
+                assert number == len(pdf) or not is_half_empty, place
+                assert min(lefts) >= MARGIN - 2 and max(rights) <= width - MARGIN + 2, place
     assert [
         one.getMessage()
         for one in caplog.records

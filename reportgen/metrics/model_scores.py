@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import Struct
 
-from reportgen.arrays import Array
+from reportgen.arrays import Array, tops
 from reportgen.metrics.grouping import Grouping
 from reportgen.metrics.ranking import Ranking
 from reportgen.metrics.task import Task
@@ -86,10 +86,7 @@ class ModelScores(Struct, frozen=True, dict=True):
         """Each row's confidence, and whether that answer is right."""
         if self.confidence is not None:
             return self.confidence, self.is_right
-        top, top_row = self.values[0].copy(), np.zeros(len(self), np.int32)
-        for row, scores in enumerate(self.values):
-            top_row[scores > top] = row
-            np.maximum(top, scores, out=top)
+        top, top_row = tops(self.values)
         return top, top_row == self._true_row
 
     def two_group_rows(self) -> tuple[Array, Array]:

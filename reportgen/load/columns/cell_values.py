@@ -73,7 +73,9 @@ def numbers(column: pa.Array, whole: bool = False) -> Array:
     """Floats, with NaN for blanks. Text may have decimal commas, thousands marks and %."""
     if pa.types.is_dictionary(column.type) or pa.types.is_null(column.type):
         column = coded(column).written()
-    if "string" in str(column.type) and not column.type.num_fields:
+    if pa.types.is_float64(column.type):  # a wide table comes here for each column of each block
+        values = to_numpy(column, null=np.nan)
+    elif "string" in str(column.type) and not column.type.num_fields:
         values = _written_numbers(column.cast(pa.string()), whole)
     else:
         try:

@@ -75,18 +75,20 @@ class FileTable(Table):
 
     def blocks(self, size: int = BLOCK_BYTES) -> Iterator[bytes]:
         """The text as UTF-8, cut only at line ends. A long run of blank lines stands alone."""
-        rest, first = b"", True
-        for chunk in self.chunks(size):
-            data = rest + (chunk.removeprefix(codecs.BOM_UTF8) if first else chunk)
-            first = False
-            if len(data) > limits.LINE_BYTES and not any(
-                data.find(end, 0, limits.LINE_BYTES + 1) >= 0 for end in (b"\n", b"\r")
+        rest = b""
+        for number, chunk in enumerate(self.chunks(size)):
+            data = chunk if number else chunk.removeprefix(codecs.BOM_UTF8)
+            if b"\r" in rest:  # it may have been the end of a line
+                data, rest = rest + data, b""
+            room = limits.LINE_BYTES - len(rest)
+            if len(data) > room and not any(
+                data.find(end, 0, room + 1) >= 0 for end in (b"\n", b"\r")
             ):
                 raise self.fault("a line is longer than the limit of 16 MiB. Is this a table?")
-            cut = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
-            rest = data[cut:]
-            if cut:
-                yield from _apart_from_blank_ends(data[:cut])
+            if cut := data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1:
+                yield from _apart_from_blank_ends(rest + memoryview(data)[:cut])
+                rest = b""
+            rest += data[cut:]
         if rest:
             yield rest + b"\n"
 

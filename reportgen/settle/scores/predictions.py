@@ -3,7 +3,7 @@
 import numpy as np
 from msgspec.structs import replace
 
-from reportgen.arrays import Array, group
+from reportgen.arrays import Array, group, tops
 from reportgen.errors import ReportgenError
 from reportgen.metrics.cuts import Prices
 from reportgen.metrics.task import Task
@@ -82,7 +82,7 @@ def _predicted_classes(task: Task, reading: Reading, rows: Columns, model: int) 
     elif reading.rivals:
         pred = rows.numbers[Role("top-class", model)].copy()
     else:
-        pred = np.array(reading.classes)[scores.argmax(axis=0)]
+        pred = np.array(reading.classes)[tops(scores)[1]]
     pred[np.isnan(scores).any(axis=0)] = task.no_answer
     return np.asarray(pred)
 
