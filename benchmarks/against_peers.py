@@ -5,28 +5,43 @@ Needs scikit-learn and PyCM. Evidently needs pandas below 3, and so an environme
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
 from synthetic import file_of, labelled, scored
 from timing import REPORTGEN, side_by_side
 
 PEERS = Path(__file__).with_name("peers.py").absolute()
-HTML, BOTH = ["-o", "a.html"], ["-o", "a.html", "-o", "a.pdf"]
-# What is timed, the peer that the target refers to, and the target ratio.
+
+
+def review(path):
+    return ["build", path, "-o", "a.html"]
+
+
+def review_with_pdf(path):
+    return ["build", path]
+
+
+def class_set(_):
+    return ["worksheets", "--variants", 30]
+
+
+SMALL = partial(scored, 228)
+# What is timed, the peers' input, the peer that the target refers to, and the target ratio.
 CASES = [
-    ("228 rows with scores", (scored, 228), {}, HTML, "scikit_learn", 0.6),
-    ("The same, HTML and PDF", (scored, 228), {}, BOTH, "scikit_learn", 2),
+    ("228 rows with scores", review, SMALL, "scikit_learn", 0.35),
+    ("The same, HTML and PDF", review_with_pdf, SMALL, "scikit_learn", 1),
+    ("30 worksheets and their key, as PDF", class_set, SMALL, "scikit_learn", 3),
     (
         "50,000 rows, 1,000 classes",
-        (labelled, 50_000),
-        {"classes": 1000},
-        HTML,
+        review,
+        partial(labelled, 50_000, classes=1000),
         "scikit_learn",
-        0.33,
+        0.12,
     ),
-    ("1 million rows with scores", (scored, 10**6), {}, HTML, "scikit_learn", 0.5),
-    ("10 million rows with scores", (scored, 10**7), {}, HTML, "pycm", 0.25),
-    ("10 million rows, 10 text classes", (labelled, 10**7), {}, HTML, "pycm", 0.125),
+    ("1 million rows with scores", review, partial(scored, 10**6), "scikit_learn", 0.33),
+    ("10 million rows with scores", review, partial(scored, 10**7), "pycm", 0.5),
+    ("10 million rows, 10 text classes", review, partial(labelled, 10**7), "pycm", 0.17),
 ]
 
 
@@ -39,12 +54,10 @@ def main():
     pythons |= {"evidently": Path(arguments.evidently).absolute()} if arguments.evidently else {}
     print(f"| Input | reportgen | {' | '.join(pythons)} | Ratio | Target |")
     print("|---|" + "--:|" * (len(pythons) + 3))
-    for title, data, options, outputs, peer, target in CASES:
-        path = file_of(*data, **options).absolute()
+    for title, command, data, peer, target in CASES:
+        path = file_of(data.func, *data.args, **data.keywords).absolute()
         commands = [[python, PEERS, name, path] for name, python in pythons.items()]
-        ours, *theirs = side_by_side(
-            [[*REPORTGEN, "build", path, *outputs], *commands], arguments.runs
-        )
+        ours, *theirs = side_by_side([[*REPORTGEN, *command(path)], *commands], arguments.runs)
         ratio = ours.seconds / theirs[list(pythons).index(peer)].seconds
         timings = " | ".join(map(str, [ours, *theirs]))
         print(f"| {title} | {timings} | {ratio:.3f} of {peer} | {target} |", flush=True)

@@ -33,6 +33,10 @@ def labelled(random, rows, classes=10):
     return {"y_true": names.take(truth), "y_pred": names.take(pred % classes)}
 
 
+def sliced_classes(random, rows, values):
+    return labelled(random, rows, classes=1000) | {"group0": random.integers(values, size=rows)}
+
+
 def probabilities(random, rows, classes):
     truth = random.integers(classes, size=rows)
     odds = np.exp(random.normal(size=(classes, rows)) + 4 * (np.arange(classes)[:, None] == truth))

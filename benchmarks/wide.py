@@ -4,7 +4,16 @@ import argparse
 import sys
 
 import numpy as np
-from synthetic import FOLDER, file_of, grouped, labelled, probabilities, scored, tagged
+from synthetic import (
+    FOLDER,
+    file_of,
+    grouped,
+    labelled,
+    probabilities,
+    scored,
+    sliced_classes,
+    tagged,
+)
 from timing import REPORTGEN, side_by_side
 
 import reportgen
@@ -110,6 +119,11 @@ CASES = [
         "slices, 100,000 rows",
         100,
         lambda n: build(file_of(scored, 10**5, slices=1, values=n), "--slice", "group0"),
+    ),
+    (
+        "slices of 1,000 classes, 200,000 rows",
+        100,
+        lambda n: build(file_of(sliced_classes, 200_000, values=n), "--slice", "group0"),
     ),
     ("examples, rows", 10**5, lambda n: build(file_of(scored, n, slices=3), "--show", "group0")),
     ("compare with three slice columns, rows", 10**5, lambda n: compare(n, 2, *THREE_SLICES)),

@@ -79,6 +79,8 @@ def of_threshold(asked, text):
         values = [
             {
                 "Recall:": sum(truth[:flagged]) / sum(truth),
+                "Sensitivity:": sum(truth[:flagged]) / sum(truth),
+                "Positive predictive value:": sum(truth[:flagged]) / flagged,
                 "Precision:": sum(truth[:flagged]) / flagged,
                 "The number of false positives:": flagged - sum(truth[:flagged]),
                 "The number of false negatives:": sum(truth[flagged:]),
@@ -127,7 +129,11 @@ def of_rates(asked, text):
     if asked.startswith("In that place"):
         return compared(tp / (tp + fn), found)
     if asked.startswith("What is wrong"):
-        return "It confuses" if tp / (tp + fp) != found else "Nothing"
+        mistake = (
+            "It confuses the share of real cases that test positive with the share of "
+            "positive results"
+        )
+        return mistake if tp / (tp + fp) != found else "Nothing"
     return of_counts(asked, tp, fn, fp, tn)
 
 

@@ -389,3 +389,11 @@ def test_a_cheaper_threshold_that_would_fail_a_requirement_says_so():
         "the specificity would be 80.4%, and its requirement would not be met"
         in report.findings[0].text
     )
+
+
+def test_a_met_requirement_does_not_hide_the_problems():
+    options = {"vocabulary": "credit", "threshold": 0.15, "require": "gini >= 0.4"}
+    plain = reportgen.evaluate(SAMPLES / "loans.csv", **options)
+    by_month = reportgen.evaluate(SAMPLES / "loans.csv", slices="opened:month", **options)
+    assert "Even so" not in words(plain.to_html())
+    assert "is met. Even so, this report finds 1 problem." in words(by_month.to_html())

@@ -1,5 +1,7 @@
 """Rankings, seeds, history, test sets and requirements, from records alone."""
 
+import re
+
 import numpy as np
 import pytest
 from experiments import CLASSES, SITE, TRUTH, N, answers, nightly, run_of, sweep
@@ -316,3 +318,9 @@ def test_a_copy_is_no_second_seed_and_titles_can_pool():
     assert list(reportgen.runs(runs[:2], by="title").table().runs) == [2]
     opened = reportgen.from_record(reportgen.runs(runs[:2], by="title").save("a.pdf"))
     assert "not shown" not in said(opened)
+
+
+def test_a_run_that_is_only_listed_later_has_not_dropped():
+    page = said(reportgen.runs({"large": run_of(0.85), "small": run_of(0.6)}))
+    assert "Where “small” does worse than “large”" in page
+    assert not re.search(r"\b(drop|falls?|Before)\b", page.split("Data and method")[0])

@@ -8,7 +8,7 @@ from reportgen.teaching.cells import Cells
 from reportgen.teaching.questions import Question, Working, choice, count, four_counts, metric
 from reportgen.teaching.topic import Draft, Request
 
-_CLAIMS = ("claim_is_reversed", "claim_needs_specificity", "claim_is_right")
+_CLAIMS = ("claim_is_reversed", "claim_is_specificity", "claim_is_right")
 
 
 def draft(random: Random, request: Request) -> Draft | None:
@@ -68,7 +68,7 @@ def draft(random: Random, request: Request) -> Draft | None:
         questions=questions,
         puzzles=[
             lambda: puzzles.choose_by_cost(random),
-            lambda: puzzles.move_the_threshold(random),
+            lambda: puzzles.move_the_threshold(random, "sensitivity", "ppv"),
         ],
     )
 

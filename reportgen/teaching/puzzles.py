@@ -72,14 +72,17 @@ def spot_the_error(random: Random) -> Question:
     return Question("error", given, parts)
 
 
-def move_the_threshold(random: Random) -> Question:
+def move_the_threshold(
+    random: Random, recall: str = "recall", precision: str = "precision"
+) -> Question:
+    """A topic passes the names by which it knows the two metrics."""
     is_raised = random.random() < 0.5
     with_it, against_it = _DIRECTIONS[:2] if is_raised else _DIRECTIONS[1::-1]
     effects = {
-        "effect_on_recall": against_it,
+        f"effect_on_{recall}": against_it,
         "effect_on_fp": against_it,
         "effect_on_fn": with_it,
-        "effect_on_precision": "either_way",
+        f"effect_on_{precision}": "either_way",
     }
     asked = random.sample(list(effects), 2)
     parts = [choice(key, _DIRECTIONS, effects[key]) for key in asked]
