@@ -295,3 +295,13 @@ def test_calibration_does_not_depend_on_how_probabilities_are_written():
         for name, one in forms.items()
     ]
     assert found == pytest.approx([found[0]] * 3)
+
+
+def test_a_large_array_of_scores_keeps_its_rows_and_names_a_bad_one():
+    random = np.random.default_rng(0)
+    truth, scores = random.integers(100, size=6000), random.dirichlet(np.ones(100), 6000)
+    report = reportgen.evaluate(truth=truth, score=scores)
+    expected = -np.log(scores[np.arange(6000), truth]).mean()
+    assert report.metrics["log_loss"].value == pytest.approx(expected)
+    scores[5499, 7] = np.inf
+    assert "row 5500" in refusal(reportgen.evaluate, truth=truth, score=scores)

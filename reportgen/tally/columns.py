@@ -63,7 +63,9 @@ class Columns(Struct, frozen=True):
             {role: Coded.concat([part.texts[role] for part in parts]) for role in first.texts},
             {
                 role: np.concatenate([part.numbers[role] for part in parts], -1)
-                for role in first.numbers
+                if len(parts) > 1
+                else own
+                for role, own in first.numbers.items()
             },
             first.stated_amounts and Amounts.concat([part.amounts for part in parts]),
         )

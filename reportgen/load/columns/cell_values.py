@@ -17,6 +17,7 @@ from reportgen.text.values import cell_text
 
 _BLANK, _SEPARATOR = strings(["", SET_SEPARATOR])
 _BLANK_HASHES = hashes(strings(["", "NaN", "None", *NOT_AVAILABLE, *map(str.upper, NOT_AVAILABLE)]))
+_MEMBERS_AT_ONCE = 2**18  # so that a large array is not copied whole on its way into the table
 _THOUSANDS = r"^[+-]?[1-9]\d{0,2}(%s\d{3})+$"
 
 
@@ -91,13 +92,16 @@ def number_lists(column: pa.Array) -> Array:
     lengths, members = _members(column, r"[\s,]+")
     width = int(lengths.max(initial=0))
     refuse_where((lengths != width) & (lengths > 0), f"is shorter than other lists, of {width}")
-    try:
-        values = numbers(members)
-    except BadCell as bad:
-        row = int(np.flatnonzero(lengths)[bad.row // width])
-        raise BadCell(row, f"has a member that {bad.problem}") from None
-    table = np.full((width, len(column)), np.nan)
-    table[:, lengths > 0] = values.reshape(-1, width or 1).T
+    table, filled = np.full((width, len(column)), np.nan), np.flatnonzero(lengths)
+    step = _MEMBERS_AT_ONCE // (width or 1) + 1
+    for start in range(0, len(filled), step):
+        rows = filled[start : start + step]
+        try:
+            values = numbers(members[start * width : (start + step) * width])
+        except BadCell as bad:
+            row = int(rows[bad.row // width])
+            raise BadCell(row, f"has a member that {bad.problem}") from None
+        table[:, rows] = values.reshape(-1, width).T
     return table
 
 
