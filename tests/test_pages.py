@@ -73,6 +73,7 @@ def test_page_one_gives_the_verdict(dogs):
         in pages[0]
     )
     assert "is looking for “Dog”" in pages[0]
+    assert "rightly ruled out" in pages[0]  # which only the figure says
     assert f"1 / {len(pages)}" in pages[0]
     assert "what the terms mean" in str(pypdf.PdfReader("a.pdf").outline)
     assert len(dogs.to_html().encode()) < 150_000

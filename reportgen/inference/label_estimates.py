@@ -151,8 +151,10 @@ class LabelEstimates:
     def _draws(self) -> dict[str, Array]:
         metrics = [
             metric
-            for metric in self._metrics
-            if metric.formula.interval == "resampling" and not self._is_too_thin_for(metric)
+            for metric in with_formula(OfCounts)
+            if metric.formula.interval == "resampling"
+            and (metric.applies(self.task) or metric.scope == "every-class")
+            and not self._is_too_thin_for(metric)
         ]
         sample = self.sample
         return resampled(self.design, sample.cells, sample.unseen, self._effects(), metrics)

@@ -22,9 +22,7 @@ def resampled(
     effects: Array,
     metrics: Sequence[Metric[OfCounts]],
 ) -> Draws:
-    """Of figures of the whole matrix. `effects` says, for each code of the truth, how many related
-    samples count as one.
-    """
+    """`effects` says, for each code of the truth, how many related samples count as one."""
     padded = joined(cells, unseen.cells)
     expected, units = _effective(padded.amounts)
     real = len(cells.truth)
@@ -32,7 +30,9 @@ def resampled(
     units *= effects[padded.truth]
     expected[:real] /= effects[cells.truth]
     expected *= expected[:real].sum() / expected.sum()
-    (draws,) = _values(design.resamples(expected, units, _work(padded)), [padded.compact], metrics)
+    resamples = design.resamples(expected, units, _work(padded))
+    needs_each_class = any(metric.scope != "whole" for metric in metrics)
+    (draws,) = _values(resamples, [padded if needs_each_class else padded.compact], metrics)
     return draws
 
 

@@ -1,8 +1,10 @@
 """The figures in a record."""
 
+import sys
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 Amount = Annotated[int, Meta(ge=0)] | Annotated[float, Meta(ge=0)]
 Code = Annotated[str, Meta(pattern=r"^[a-z0-9_-]+$")]
@@ -66,3 +68,9 @@ class ClassResult(dict[str, Any]):
     def average_precision(self) -> Estimate | None:
         """None without scores."""
         return self.get("average_precision")
+
+
+def intern_text(record: Struct, *fields: str) -> None:
+    """msgspec omits a default only if it is the very same object, which unpickled text is not."""
+    for field in fields:
+        force_setattr(record, field, sys.intern(getattr(record, field)))

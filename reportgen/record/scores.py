@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from reportgen.record.estimates import Amount, Code, Estimate
+from reportgen.record.estimates import Amount, Code, Estimate, intern_text
 
 PredictionRule = Literal["column", "given", "default", "youden", "top", "chosen", "tuned"]
 Scale = Literal["logits", "shares"]  # what scores were, before they were made probabilities
@@ -156,3 +156,6 @@ class ScoreSummary(Struct, frozen=True, omit_defaults=True):
     tuned_on: Tuning | None = None
     tenths: list[Tenth] = []  # the riskiest first
     decision_curve: DecisionCurve | None = None
+
+    def __post_init__(self) -> None:
+        intern_text(self, "predictions")

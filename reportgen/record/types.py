@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Final, Literal
 
 from msgspec import Meta, Struct
 
-from reportgen.record.estimates import Amount, ClassResult, Code, Estimate
+from reportgen.record.estimates import Amount, ClassResult, Code, Estimate, intern_text
 from reportgen.record.scores import ScoreSummary
 
 FORMAT: Final = 2
@@ -270,6 +270,9 @@ class Document(Struct, frozen=True, omit_defaults=True):
     left_out: list[Part] = []
     vocabulary: Vocabulary = "ml"
     story: str | None = None  # with which a lesson opens
+
+    def __post_init__(self) -> None:
+        intern_text(self, "paper", "vocabulary")
 
 
 class Evaluation(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="model"):
