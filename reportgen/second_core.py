@@ -4,8 +4,9 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 if TYPE_CHECKING:
@@ -21,6 +22,18 @@ class Starter(Protocol):
 
 def in_turn(job: Callable[[], T]) -> Callable[[], T]:
     return job
+
+
+def shared_out(jobs: Sequence[Callable[[], T]], start: Starter) -> list[T]:
+    """Each job's result. The first goes to `start`, and so does every other one after it."""
+    awaited = start(partial(_results, jobs[::2]))
+    own = _results(jobs[1::2])
+    by_turn = awaited(), own
+    return [by_turn[at % 2][at // 2] for at in range(len(jobs))]
+
+
+def _results(jobs: Sequence[Callable[[], T]]) -> list[T]:
+    return [job() for job in jobs]
 
 
 @contextmanager

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from reportgen.errors import UsageError
 from reportgen.options.spec import Spec
+from reportgen.render.draft import all_finished
 from reportgen.render.files import as_path, protect, write_whole
 from reportgen.second_core import Starter, in_turn
 
@@ -39,24 +39,18 @@ class Worksheets:
         return self._save(as_path(path), in_turn)
 
     def _save(self, file: Path, start: Starter) -> tuple[Path, ...]:
-        kind = check_class_set_format(file)
-        keys = [file.with_stem(f"{file.stem}-key")] if kind in (".html", ".pdf") else []
-        protect(self._inputs, [file, *keys])
-        # Both are made before either is written, so that a key never lies beside other sheets.
-        awaited = {key: start(partial(self._content, kind, "answers")) for key in keys}
-        contents = {file: self._content(kind, "worksheet")}
-        contents |= {key: result() for key, result in awaited.items()}
-        for path, content in contents.items():
-            write_whole(path, content)
-        return tuple(contents)
-
-    def _content(self, kind: str, layout: str) -> bytes:
         from reportgen.render.renderer import Renderer
 
-        spec = self._spec
-        return Renderer(self.class_set, spec.templates, spec.archive, spec.language).output(
-            kind, layout
-        )
+        kind, spec = check_class_set_format(file), self._spec
+        keys = [file.with_stem(f"{file.stem}-key")] if kind in (".html", ".pdf") else []
+        protect(self._inputs, [file, *keys])
+        renderer = Renderer(self.class_set, spec.templates, spec.archive, spec.language)
+        layouts = dict.fromkeys(keys, "answers") | {file: "worksheet"}
+        # Both are made before either is written, so that a key never lies beside other sheets.
+        drafts = [renderer.content(kind, layout) for layout in layouts.values()]
+        for path, content in zip(layouts, all_finished(drafts, start), strict=True):
+            write_whole(path, content)
+        return (file, *keys)
 
     def deliver(self, start: Starter = in_turn) -> Iterator[Path]:
         for path in self._spec.output:

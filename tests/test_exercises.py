@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pandas as pd
+import pikepdf
 import pypdf
 import pytest
 import student
@@ -165,6 +166,39 @@ def test_each_sheet_starts_on_a_fresh_leaf_and_the_key_with_its_grid():
     assert "variant 2" in pdf_pages(sheets)[3].lower()
     assert (key.name, len(pdf_pages(key))) == ("class-key.pdf", 4)
     assert "Answers at a glance" in pdf_pages(key)[0]
+
+
+def tags_of(pdf):
+    """Each element of the structure, in reading order."""
+    waiting = [pdf.Root.StructTreeRoot.K[0]]
+    while waiting:
+        yield (element := waiting.pop())
+        children = [kid for kid in element.K if isinstance(kid, pikepdf.Dictionary)]
+        assert all(kid.P.objgen == element.objgen for kid in children)
+        waiting += children[::-1]
+
+
+def summary_of(path):
+    reader = pypdf.PdfReader(path)
+    bookmarks = [(mark.title, reader.get_destination_page_number(mark)) for mark in reader.outline]
+    with pikepdf.open(path) as pdf:
+        page_of = {page.obj.objgen: at for at, page in enumerate(pdf.pages)}
+        by_page = pikepdf.NumberTree(pdf.Root.StructTreeRoot.ParentTree)
+        for page in pdf.pages:
+            assert {tag.Pg.objgen for tag in by_page[page.StructParents]} == {page.obj.objgen}
+        _, *tags = tags_of(pdf)
+        ids = [str(tag.ID) for tag in tags if "/ID" in tag]
+        assert len(set(ids)) == len(ids) > 0
+        return pdf_pages(path), bookmarks, [(str(tag.S), page_of[tag.Pg.objgen]) for tag in tags]
+
+
+def test_a_class_set_that_is_laid_out_in_parts_is_the_same_document(monkeypatch):
+    class_set = reportgen.worksheets(topic="multiclass", variants=3, exam=True)
+    whole = list(map(summary_of, class_set.save("whole.pdf")))
+    monkeypatch.setattr("reportgen.render.draft._SHEETS_AT_ONCE", 1)
+    in_parts = class_set.save("parts.pdf")
+    assert in_parts[0].read_bytes() != Path("whole.pdf").read_bytes()
+    assert list(map(summary_of, in_parts)) == whole
 
 
 def test_the_seed_decides_the_problems():

@@ -257,7 +257,7 @@ VERAPDF = os.environ.get("VERAPDF") or shutil.which("verapdf")
 # WeasyPrint leaves its colour profile open.
 @pytest.mark.filterwarnings("ignore:.*sRGB2014")
 @pytest.mark.parametrize(("flavour", "archive"), [("ua1", False), ("3a", True)])
-def test_verapdf_accepts_the_pdfs(flavour, archive):
+def test_verapdf_accepts_the_pdfs(flavour, archive, monkeypatch):
     pages = [
         ("scores", "review"),
         ("60 classes", "review"),
@@ -269,6 +269,8 @@ def test_verapdf_accepts_the_pdfs(flavour, archive):
         report_for(name).save(f"{name}-{layout}.pdf", layout, archive=archive)
         for name, layout in pages
     ]
+    monkeypatch.setattr("reportgen.render.draft._SHEETS_AT_ONCE", 1)  # so that parts are joined
+    files += reportgen.worksheets(variants=2, archive=archive).save("class.pdf")
     verdicts = subprocess.run(
         [VERAPDF, "--flavour", flavour, "--format", "text", "-v", *files],
         capture_output=True,

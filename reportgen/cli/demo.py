@@ -2,17 +2,22 @@
 
 import csv
 import datetime
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import resources
+from itertools import chain
 from pathlib import Path
 
 from reportgen import api
+from reportgen.cli.delivery import AnyReport
 from reportgen.options.spec import TOPICS
 from reportgen.render.files import write_whole
 from reportgen.render.renderer import Renderer
-from reportgen.report import ComparisonReport, Report, RunsReport
+from reportgen.report import Report, RunsReport
+from reportgen.second_core import Starter, shared_out
 from reportgen.sheets import Worksheets
 
-Pages = dict[str, Report | ComparisonReport | RunsReport]  # by file name, which ends in the layout
+Pages = dict[str, AnyReport]  # by file name, which ends in the layout
 
 
 def sweep_of_digits(samples: Path) -> RunsReport:
@@ -35,7 +40,7 @@ def sweep_of_digits(samples: Path) -> RunsReport:
     return api.runs(reports, by="model", title="Handwritten digits: a sweep")
 
 
-def write_demo(folder: Path) -> Path:
+def write_demo(folder: Path, start: Starter) -> Path:
     """Returns the index page."""
     samples = Path(str(resources.files("reportgen_sample_data")))
     pages, class_sets = _reviews(samples) | _lessons(samples), _class_sets()
@@ -43,20 +48,25 @@ def write_demo(folder: Path) -> Path:
     index = folder / "index.html"
     try:
         for kind in ("html", "csv", "xml", "pdf"):
-            written = [
-                report.save(folder / f"{stem}.{kind}", stem.split("-")[1])
+            jobs: list[Callable[[], Sequence[Path]]] = [
+                partial(_saved, report, folder / f"{stem}.{kind}")
                 for stem, report in pages.items()
                 if kind in ("html", "pdf")
             ]
-            for stem, class_set in class_sets.items():
-                written += class_set.save(folder / f"{stem}.{kind}")
-            for path in written:
+            jobs += [
+                partial(own.save, folder / f"{stem}.{kind}") for stem, own in class_sets.items()
+            ]
+            for path in chain.from_iterable(shared_out(jobs, start)):
                 files.setdefault(path.stem, []).append(kind)
     finally:  # without Pango, the HTML pages still get their index
         if files:
             renderer = Renderer(pages["dogs-review"].record, None, False)
             write_whole(index, renderer.page("index.html", files=files).encode())
     return index
+
+
+def _saved(report: AnyReport, path: Path) -> list[Path]:
+    return [report.save(path, layout=path.stem.split("-")[1])]
 
 
 def _reviews(samples: Path) -> Pages:

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -18,6 +19,7 @@ from reportgen.errors import ReportgenError, UsageError
 from reportgen.options.checking import make_spec
 from reportgen.options.spec import Spec
 from reportgen.options.unused import check_layout_is_translated
+from reportgen.second_core import second_core
 from reportgen.version import VERSION
 
 BAD_INPUT, WRONG_USAGE, REQUIREMENT_FAILED, INTERRUPTED = 1, 2, 3, 130
@@ -176,7 +178,8 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="[DIR]")] = Path("report
     """Write every layout from the bundled samples, with an index page."""
     from reportgen.cli.demo import write_demo
 
-    say(f"Wrote {write_demo(folder)}")
+    with second_core(lambda: import_module("reportgen.render.pdf").warm_up()) as start:
+        say(f"Wrote {write_demo(folder, start)}")
 
 
 @app.command()

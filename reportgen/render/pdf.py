@@ -51,7 +51,9 @@ def printed(draft: Draft) -> bytes:
         document = _laid_out(draft.markup.replace("--scale: 1;", f"--scale: {scale};", 1))
         if draft.most_pages is None or len(document.pages) <= draft.most_pages:
             break
-    return _written(document, draft.date, draft.record, draft.archive)
+    if draft.drops_last_page:
+        document = document.copy(document.pages[:-1])
+    return _written(document, draft)
 
 
 def _laid_out(markup: str) -> Any:
@@ -64,12 +66,12 @@ def _laid_out(markup: str) -> Any:
             return page.render(stylesheets=[sheet], font_config=configuration, pdf_tags=True)
 
 
-def _written(document: Any, date: datetime.date, record: bytes | None, archive: bool) -> bytes:
+def _written(document: Any, draft: Draft) -> bytes:
     with _LOCK, _failing_on_errors():
-        moment = datetime.datetime.combine(date, datetime.time())
-        if record:
+        moment = datetime.datetime.combine(draft.date, datetime.time())
+        if draft.record:
             attachment = _weasyprint().Attachment(
-                string=record,
+                string=draft.record,
                 name=ATTACHMENT,
                 description="reportgen record",
                 relationship="Data",
@@ -79,9 +81,9 @@ def _written(document: Any, date: datetime.date, record: bytes | None, archive: 
             document.metadata.attachments = [attachment]
         return bytes(
             document.write_pdf(
-                pdf_variant="pdf/a-3a" if archive else "pdf/ua-1",
+                pdf_variant="pdf/a-3a" if draft.archive else "pdf/ua-1",
                 pdf_tags=True,
-                finisher=_without_interpolation,
+                finisher=lambda _, pdf: _mend(pdf, draft.part),
             )
         )
 
@@ -91,11 +93,14 @@ def _without_last_spaces(markup: str) -> str:
     return _SPACE_BEFORE_A_RUN.sub(r"\1 ", _SPACE_AT_AN_END.sub(r"\1", markup))
 
 
-def _without_interpolation(document: Any, pdf: Any) -> None:
-    """PDF/A forbids it, and WeasyPrint leaves it on for colour emoji."""
-    for part in pdf.objects:
-        if "Interpolate" in getattr(part, "extra", {}):
-            part.extra["Interpolate"] = "false"
+def _mend(pdf: Any, part: int) -> None:
+    for entry in pdf.objects:
+        # PDF/A forbids it, and WeasyPrint leaves it on for colour emoji.
+        if "Interpolate" in getattr(entry, "extra", {}):
+            entry.extra["Interpolate"] = "false"
+        # A table's headings have ids, which must stay distinct when parts are joined.
+        if part and isinstance(entry, dict) and "ID" in entry:
+            entry["ID"].string = f"{part}-{entry['ID'].string}"
 
 
 @contextlib.contextmanager

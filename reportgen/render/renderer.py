@@ -116,7 +116,9 @@ class Renderer:
         if layout in ("review", "summary") and not isinstance(record, ClassSet):
             attachment = without_unshown_text(record, layout == "review", ShownText(markup, names))
         most_pages = {"summary": 1, "slides": markup.count("<section") + 1}.get(layout)
-        return Draft(markup, most_pages, record.document.date, attachment, archive)
+        # A user's own templates may number the pages, or put a cover around the sheets.
+        is_a_stack = isinstance(record, ClassSet) and self._folder is None
+        return Draft(markup, most_pages, record.document.date, attachment, archive, is_a_stack)
 
     def _template(self, layout: str) -> str:
         files = map(Path, environment(self._folder).list_templates(extensions=["html"]))
