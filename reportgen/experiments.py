@@ -17,7 +17,8 @@ from reportgen.options.primary import with_primary_keys
 from reportgen.options.requirements import parse_requirement
 from reportgen.options.spec import Spec
 from reportgen.options.vocabulary import check_vocabulary_fits
-from reportgen.record.types import Comparison, Document
+from reportgen.record.comparison import Comparison
+from reportgen.record.types import Document
 from reportgen.render.files import as_path, check_outputs
 from reportgen.report import ComparisonReport, Report, RunsReport
 from reportgen.text.facts import is_seed

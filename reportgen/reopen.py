@@ -9,10 +9,10 @@ from reportgen.errors import ReportgenError, UsageError, quoted
 from reportgen.load.document import make_document
 from reportgen.options.spec import Spec
 from reportgen.options.vocabulary import check_vocabulary_fits
+from reportgen.record.comparison import Comparison
 from reportgen.record.kinds import Record
 from reportgen.record.opening import open_record
 from reportgen.record.runs import Runs
-from reportgen.record.types import Comparison
 from reportgen.render.files import as_path, check_outputs
 from reportgen.report import ComparisonReport, Report, RunsReport
 

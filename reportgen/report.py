@@ -11,15 +11,12 @@ import msgspec
 from msgspec.structs import asdict
 
 from reportgen.options.spec import Spec
+from reportgen.record.comparison import Comparison
 from reportgen.record.estimates import Estimate
 from reportgen.record.flat import flat_metrics
 from reportgen.record.kinds import to_json
 from reportgen.record.runs import Runs
-from reportgen.record.types import (
-    Comparison,
-    Evaluation,
-    Gate,
-)
+from reportgen.record.types import Evaluation, Gate
 from reportgen.render.draft import Draft, finished
 from reportgen.render.files import as_path, format_of, protect, write_whole
 from reportgen.render.notebook import MetricTable, WordedFinding

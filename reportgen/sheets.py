@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from reportgen.errors import UsageError
 from reportgen.options.spec import Spec
 from reportgen.render.draft import all_finished
-from reportgen.render.files import as_path, protect, write_whole
+from reportgen.render.files import as_path, protect, suffix_of, write_whole
 from reportgen.second_core import Starter, in_turn
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def check_class_set_format(path: Path) -> str:
-    kind = ".html" if path.suffix.lower() == ".htm" else path.suffix.lower()
+    kind = suffix_of(path)
     if kind not in (".html", ".pdf", ".csv", ".xml"):
         raise UsageError(
             f"Cannot tell what to write to {path}. Worksheets are written as .pdf or .html, their "

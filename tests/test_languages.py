@@ -93,3 +93,12 @@ def test_a_review_stays_in_english():
     assert "57.1%" in words(
         reportgen.evaluate(DOGS, config=write('lang = "fr"', "a.toml")).to_html()
     )
+
+
+def test_a_percentage_in_one_language_never_shows_in_another():
+    write("{{ 0.4321|percent }}", "house/layouts/handout.html")
+    pages = [
+        reportgen.evaluate(DOGS, templates="house", lang=lang).to_html("handout").split()
+        for lang in ("en", "de", "en")
+    ]
+    assert pages == [["43.2%"], ["43,2", "%"], ["43.2%"]]

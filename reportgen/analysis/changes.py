@@ -9,8 +9,9 @@ from reportgen.inference.design import Design
 from reportgen.inference.moves import Moves
 from reportgen.inference.significance import holm
 from reportgen.metrics.overall import ACCURACY
+from reportgen.record.comparison import Change
 from reportgen.record.conventions import CHANGES_LISTED, CLASSES_PER_SLICE
-from reportgen.record.types import Change, exact_key
+from reportgen.record.types import exact_key
 
 
 def worse_classes(challenge: Challenge) -> list[Change]:

@@ -10,7 +10,8 @@ from reportgen.analysis.measurement import Model
 from reportgen.analysis.verdicts import judge_pair, verdict_on
 from reportgen.options.requirements import Requirement
 from reportgen.options.spec import Spec
-from reportgen.record.types import FORMAT, Comparison, Difference, Document, Matchup
+from reportgen.record.comparison import Comparison, Difference, Matchup
+from reportgen.record.types import FORMAT, Document
 from reportgen.settle.dataset import Dataset
 
 

@@ -9,7 +9,7 @@ from reportgen.analysis.measurement import Measurement, Model
 from reportgen.errors import did_you_mean, listed, quoted
 from reportgen.metrics.metric import BetweenGroups, OfCounts
 from reportgen.options.requirements import Requirement, check_every_class
-from reportgen.record.estimates import Estimate
+from reportgen.record.estimates import NO_SCORES, Estimate
 from reportgen.record.types import Gate
 from reportgen.settle.dataset import Dataset
 from reportgen.text.spelling import plain
@@ -131,7 +131,7 @@ def _figure(
     estimates = (
         own.metrics if place.label is None else own.per_class[own.classes[place.label]].metrics
     )
-    return estimates.get(requirement.metric.key) or Estimate(None, reason="no-scores")
+    return estimates.get(requirement.metric.key) or NO_SCORES
 
 
 def _difference(requirement: Requirement, place: _Place, pair: MeasuredPair) -> Estimate:

@@ -10,7 +10,7 @@ from reportgen.analysis.scores.tenths import starts_of_tenths
 from reportgen.inference.design import Design
 from reportgen.inference.sweep import Sweep
 from reportgen.inference.trends import fit_line, stability
-from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.catalogue import METRICS, direction
 from reportgen.metrics.model_scores import ModelScores
 from reportgen.record.conventions import FEWEST_PERIODS
 from reportgen.record.types import Period, Stability, Timeline, TimeUnit, Trend
@@ -70,7 +70,7 @@ def _trend(design: Design, by_position: dict[int, Measurement], key: str) -> Tre
         np.array([own.design.size(own.cells.amounts) for own in periods]),
     )
     start, end = np.clip(line[:2], *metric.bounds(periods[0].task)).tolist()
-    decline = start - end if metric.better == "higher" else end - start
+    decline = (start - end) * direction(key)
     matters = decline >= (_DECLINE if metric.stays_within_one else _GROWTH_OF_A_LOSS * abs(start))
     p = min(line.p * design.looks, 1.0)
     return Trend(

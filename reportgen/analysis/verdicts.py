@@ -7,10 +7,11 @@ import numpy as np
 
 from reportgen.analysis.differences import MeasuredPair
 from reportgen.analysis.primary import has_ranking
-from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.catalogue import direction
 from reportgen.options.spec import Spec
+from reportgen.record.comparison import Grounds, PairVerdict
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Grounds, PairVerdict, Verdict
+from reportgen.record.types import Verdict
 
 
 class Judgement(NamedTuple):
@@ -20,10 +21,10 @@ class Judgement(NamedTuple):
 
 
 def verdict_on(pair: MeasuredPair, key: str) -> Verdict:
-    paired, better = pair.overall.get(key), METRICS[key].better
-    if paired is None or not pair.design.is_clear(paired.p) or better == "neither":
+    paired = pair.overall.get(key)
+    if paired is None or not pair.design.is_clear(paired.p) or not direction(key):
         return "unclear"
-    return "better" if (paired.value > 0) == (better == "higher") else "worse"
+    return "better" if paired.value * direction(key) > 0 else "worse"
 
 
 def judge_pair(pair: MeasuredPair, primary: Sequence[str], spec: Spec) -> Judgement:

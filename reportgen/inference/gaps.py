@@ -14,7 +14,7 @@ from reportgen.inference.share import Share
 from reportgen.inference.significance import higher_share, two_sided
 
 
-class Contrast(NamedTuple):
+class Shortfall(NamedTuple):
     """Some samples' figure, that of the rest, and the one-sided p of a gap this wide."""
 
     own: Array
@@ -22,14 +22,14 @@ class Contrast(NamedTuple):
     p: Array
 
 
-def higher(design: Design, own: Share, rest: Share) -> Contrast:
+def higher(design: Design, own: Share, rest: Share) -> Shortfall:
     """For each of some shares."""
     return higher_for_its_mix(
         design, *(share.map(lambda sums: sums[..., None]) for share in (own, rest))
     )
 
 
-def higher_for_its_mix(design: Design, own: Share, rest: Share) -> Contrast:
+def higher_for_its_mix(design: Design, own: Share, rest: Share) -> Shortfall:
     """The last axis runs over classes. The rest's rates are applied to the mix of classes in `own`,
     leaving out those that the rest lack (indirect standardization).
     """
@@ -62,7 +62,7 @@ def higher_for_its_mix(design: Design, own: Share, rest: Share) -> Contrast:
     columns = np.broadcast_arrays(pooled.value, size / effect, expected, rest_size / effect)
     rows = np.column_stack([column.ravel() for column in columns]).tolist()
     p = np.array([higher_share(*row) for row in rows]).reshape(size.shape)
-    return Contrast(pooled.value, expected, p)
+    return Shortfall(pooled.value, expected, p)
 
 
 def p_of_another_ratio(design: Design, own: Share, rest: Share, odds: float) -> float:
@@ -81,7 +81,7 @@ def p_of_another_ratio(design: Design, own: Share, rest: Share, odds: float) -> 
     return min(2 * float(higher(design, own, expected).p), 1.0)
 
 
-def lower_areas(design: Design, areas: Sequence[Linearized]) -> Contrast:
+def lower_areas(design: Design, areas: Sequence[Linearized]) -> Shortfall:
     """Each of several ROC areas against the mean of the others, weighted by their evidence."""
     values = np.array([area.estimate.value for area in areas])
     evidence = np.array([1 / area.mistake for area in areas])
@@ -107,7 +107,7 @@ def lower_areas(design: Design, areas: Sequence[Linearized]) -> Contrast:
         )
         variance = variance * _effect_by_smaller_side(design, variance, own, of_rest)
     gaps = ((rest - values) / np.sqrt(variance)).tolist()
-    return Contrast(
+    return Shortfall(
         values, rest, np.array([two_sided(gap) / 2 if gap > 0 else 1.0 for gap in gaps])
     )
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from reportgen.inference.design import Design
 from reportgen.inference.significance import two_sided
-from reportgen.record.types import Shared
+from reportgen.record.comparison import Shared
 
 _HALVINGS = 70
 

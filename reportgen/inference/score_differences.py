@@ -13,7 +13,7 @@ from reportgen.inference.score_estimates import ScoreEstimates
 from reportgen.metrics.catalogue import METRICS, with_formula
 from reportgen.metrics.metric import MeanOverRows, Rescaled
 from reportgen.metrics.model_scores import ModelScores
-from reportgen.record.types import Shared
+from reportgen.record.comparison import Shared
 from reportgen.tally.amounts import Amounts
 
 _ENOUGH_TO_BE_NORMAL = 10  # samples or groups that the variance rests on

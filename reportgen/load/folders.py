@@ -34,9 +34,8 @@ class Listing(Struct, frozen=True):
 
 def listing(path: Path) -> Listing:
     with file_errors("read", path):
-        if path != STDIN and not path.exists():
-            beside = [file.name for file in path.parent.iterdir()] if path.parent.is_dir() else []
-            raise ReportgenError(f"{path}: no such file.{did_you_mean(path.name, beside)}")
+        if path != STDIN:
+            require_file(path)
         if path == STDIN or not path.is_dir():
             return Listing([Shard(path)])
         files = files_under(path)
@@ -88,6 +87,12 @@ def copies(shards: Sequence[Shard]) -> Iterator[tuple[Path, Path]]:
                 twin = by_content.setdefault(hashlib.file_digest(raw, "sha256").digest(), file)
             if twin != file:
                 yield twin, file
+
+
+def require_file(path: Path) -> None:
+    if not path.exists():
+        beside = [file.name for file in path.parent.glob("*")]
+        raise ReportgenError(f"{path}: no such file.{did_you_mean(path.name, beside)}")
 
 
 def files_under(folder: Path) -> list[Path]:

@@ -141,12 +141,8 @@ def _found_count(parts: Sequence[Part], spec: Spec) -> list[Use]:
 
 def _refuse_columns(spec: Spec, source: str) -> None:
     for name, option in OPTIONS.items():
-        if (option.group == "Columns" or name in ("truth_file", "tune_on")) and getattr(
-            spec, name
-        ) not in (
-            None,
-            (),
-        ):
+        needs_rows = option.group == "Columns" or name in ("truth_file", "tune_on")
+        if needs_rows and getattr(spec, name) not in (None, ()):
             raise UsageError(
                 f"{flag_of(name)} applies only to a table of rows, so it cannot be used with "
                 f"{source}."

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from reportgen.errors import ReportgenError, did_you_mean, file_errors
-from reportgen.load.folders import files_under
+from reportgen.errors import ReportgenError, file_errors
+from reportgen.load.folders import files_under, require_file
+from reportgen.record.comparison import Comparison
 from reportgen.record.kinds import Record, models_in
 from reportgen.record.opening import ForeignFileError, open_record
 from reportgen.record.runs import Runs
-from reportgen.record.types import Comparison, Evaluation
+from reportgen.record.types import Evaluation
 from reportgen.text.spelling import natural_key
 
 _SAYS_NOTHING = ("record", "report", "review", "summary", "reportgen")
@@ -40,9 +41,7 @@ class RecordFiles:
 
     def opened(self, path: Path) -> Iterator[Opened]:
         with file_errors("read", path):
-            if not path.exists():
-                beside = [file.name for file in path.parent.glob("*")]
-                raise ReportgenError(f"{path}: no such file.{did_you_mean(path.name, beside)}")
+            require_file(path)
             files = files_under(path) if path.is_dir() else None
         if files is None:
             yield self._run(path, open_record(path), path.parent.parent)

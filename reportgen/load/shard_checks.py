@@ -45,7 +45,7 @@ def _family(column: str) -> str | None:
 def _check_different_rows(part: Part, spec: Spec) -> None:
     """Two models' files, given as shards, would be pooled into one model."""
     first = part.tables[0]
-    truth = next((use.columns[0] for use in part.uses if use.role == TRUTH), None)
+    truth = _truth_column(part)
     ids = [spec.id] if spec.id else [name for name in first.header if plain(name) in usual.ID]
     for column in ids if truth else []:
         truths_by_shard: list[dict[str, str]] = []
@@ -72,7 +72,7 @@ def _check_different_rows(part: Part, spec: Spec) -> None:
 
 def _check_different_truths(part: Part) -> None:
     """With no ids, the sign of two models is the same irregular sequence of truths."""
-    truth = next((use.columns[0] for use in part.uses if use.role == TRUTH), None)
+    truth = _truth_column(part)
     first_with: dict[tuple[str, ...], Table] = {}
     for table in part.tables:
         name = table.find(truth) if truth else None
@@ -84,6 +84,10 @@ def _check_different_truths(part: Part) -> None:
                 "same order, so they are not parts of one table.",
                 Advice("If they are two models", {}, compare=[twin.name, table.name]),
             )
+
+
+def _truth_column(part: Part) -> str | None:
+    return next((use.columns[0] for use in part.uses if use.role == TRUTH), None)
 
 
 def _is_irregular(keys: tuple[str, ...]) -> bool:

@@ -30,3 +30,12 @@ def metric_named(name: str) -> Metric[Any] | None:
 
 def of_every_class() -> list[Metric[Any]]:
     return [metric for metric in METRICS.values() if metric.scope == "every-class"]
+
+
+def direction(key: str) -> int:
+    """1 if higher is better, -1 if lower is, and 0 if neither is or the metric is not known."""
+    return {"higher": 1, "lower": -1}.get(METRICS[key].better if key in METRICS else "", 0)
+
+
+def stays_within_one(key: str) -> bool:
+    return key in METRICS and METRICS[key].stays_within_one

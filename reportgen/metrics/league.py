@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 
-from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.catalogue import METRICS, direction
 from reportgen.record.types import Evaluation
 
 _MOST_FIGURES = 5
@@ -11,11 +11,6 @@ _DIGITS = 12  # so that means which differ only by rounding share a rank
 _WITHOUT_A_CUT = ("roc_auc", "average_precision", "brier", "log_loss")
 _OF_TWO_CLASSES = ("accuracy", "precision", "recall", "f1", "roc_auc")
 _OF_MORE = ("accuracy", "subset_accuracy", "micro_f1", "macro_f1", "balanced_accuracy", "roc_auc")
-
-
-def direction(key: str) -> int:
-    """1 if higher is better, -1 if lower is, and 0 if neither is."""
-    return {"higher": 1, "lower": -1}.get(METRICS[key].better if key in METRICS else "", 0)
 
 
 def ranks(key: str, values: Sequence[float | None]) -> list[int | None]:

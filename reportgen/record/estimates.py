@@ -34,6 +34,9 @@ class Estimate(Struct, frozen=True, omit_defaults=True):
         return self.low, self.high
 
 
+NO_SCORES = Estimate(None, reason="no-scores")  # for a figure that a model lacks
+
+
 class ClassResult(dict[str, Any]):
     """One class against the rest: its counts, and an estimate under each metric's key.
 

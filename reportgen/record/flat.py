@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 
+from reportgen.record.comparison import Comparison
 from reportgen.record.estimates import Estimate
 from reportgen.record.kinds import Record
 from reportgen.record.runs import Runs
-from reportgen.record.types import Comparison, Evaluation
+from reportgen.record.types import Evaluation
 
 _MOST_PARTS = 100  # classes, or slices of a column: trackers draw a chart for every key
 

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import msgspec
 import pandas as pd
 
+from reportgen.record.comparison import Comparison, Difference
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import NO_PREDICTION, Comparison, Difference, Evaluation
+from reportgen.record.types import NO_PREDICTION, Evaluation
 
 
 def confusion_matrix(record: Evaluation) -> pd.DataFrame:

@@ -2,8 +2,9 @@
 
 from msgspec import json
 
+from reportgen.record.comparison import Comparison
 from reportgen.record.runs import Runs
-from reportgen.record.types import Comparison, Evaluation
+from reportgen.record.types import Evaluation
 
 Record = Evaluation | Comparison | Runs
 

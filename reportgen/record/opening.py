@@ -9,7 +9,7 @@ import msgspec
 
 from reportgen.errors import ReportgenError, file_errors
 from reportgen.logs import unprinted
-from reportgen.record.checks import check_record
+from reportgen.record.checks.record import check_record
 from reportgen.record.estimates import COUNTS, Amount, ClassResult, Code, Estimate
 from reportgen.record.kinds import Record
 from reportgen.record.migrations import migrated

@@ -7,8 +7,9 @@ from typing import Any, get_args
 import msgspec
 from msgspec.structs import replace
 
+from reportgen.record.comparison import Comparison
 from reportgen.record.kinds import Record, models_in
-from reportgen.record.types import Comparison, Evaluation, Part
+from reportgen.record.types import Evaluation, Part
 
 # Texts under these keys are the product's own. Any other is a user's, so a new field is safe.
 _OWN_WORDS = frozenset(

@@ -23,8 +23,12 @@ def as_path(path: object) -> Path:
     return Path(path).expanduser()
 
 
+def suffix_of(path: Path) -> str:
+    return ".html" if path.suffix.lower() == ".htm" else path.suffix.lower()
+
+
 def format_of(path: Path) -> str:
-    suffix = ".html" if path.suffix.lower() == ".htm" else path.suffix.lower()
+    suffix = suffix_of(path)
     if suffix not in FORMATS:
         raise UsageError(
             f"Cannot tell what to write to {path}. End its name in {', '.join(FORMATS)}."

@@ -63,11 +63,18 @@ def decimal(value: float, places: int = 3, ends: tuple[float, ...] = (0, 1, -1))
     return _local(f"{value * _NUDGE:,.{places}f}")
 
 
-@lru_cache(maxsize=4096)  # the same shares recur in a large review, which is in English
 def percent(value: float, places: int = 1) -> str:
+    write = _percent if _NOTATION.get() else _percent_in_english
+    return write(value, places)
+
+
+def _percent(value: float, places: int) -> str:
     if abs(value - 1) < 1e-13 or value == 0:
-        return f"{abs(value):.0%}"
-    return decimal(value * 100, places, (0, 100)) + "%"
+        return _local(f"{abs(value):.0%}")
+    return decimal(value * 100, places, (0, 100)) + _local("%")
+
+
+_percent_in_english = lru_cache(maxsize=4096)(_percent)  # the same shares recur in a large review
 
 
 def plain_percent(value: float) -> str:

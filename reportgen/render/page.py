@@ -7,9 +7,10 @@ from functools import cached_property
 from markupsafe import Markup
 
 from reportgen.errors import Advice, ReportgenError
-from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.catalogue import METRICS, stays_within_one
+from reportgen.record.comparison import Difference
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Difference, Evaluation, Finding, Gate
+from reportgen.record.types import Evaluation, Finding, Gate
 from reportgen.render import numbers
 from reportgen.render.frame import NAME_IN_PROSE, Frame, Pass
 from reportgen.render.names import shortened
@@ -124,7 +125,7 @@ class Page(Frame):
         if unit != "share":
             is_coarse = abs(number) >= 10 or unit == "ratio"
             places = finer + (2 if is_coarse else 3)
-            is_capped = key in METRICS and METRICS[key].stays_within_one and not change
+            is_capped = stays_within_one(key) and not change
             write = numbers.below_one if is_capped else numbers.decimal
             written = write(number, places, (0, 1) if is_capped else (0,))
         elif change:

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from reportgen.record.types import Note, Pairing
+from reportgen.record.comparison import Pairing
+from reportgen.record.types import Note
 from reportgen.tally.roles import TRUTH, Role, Use
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from reportgen.text.spelling import plain
 
-_FOLD_IN_A_NAME = re.compile(r"[\s_,/-]*\(?(?<![a-z])fold[\s_=-]*\d+\)?[\s_,/-]*", re.IGNORECASE)
+_FOLD_IN_A_NAME = re.compile(r"[\s_,/-]*\(?(?<![a-z])fold[\s_=-]*(\d+)\)?[\s_,/-]*", re.IGNORECASE)
 
 
 def is_seed(fact: str) -> bool:
@@ -14,6 +14,18 @@ def is_seed(fact: str) -> bool:
 
 def is_fold(fact: str) -> bool:
     return plain(fact) in ("fold", "cvfold", "kfold", "foldid", "foldindex", "foldnumber")
+
+
+def stated(fact: str, value: str) -> str:
+    """A word speaks for itself, but a number needs the name of its fact."""
+    is_a_word = value[0].isalpha() and value not in ("True", "False", "None")
+    return value if is_a_word else f"{fact} {value}"
+
+
+def fold_in(name: str) -> str | None:
+    """'3' of 'forest, fold 3'."""
+    match = _FOLD_IN_A_NAME.search(name)
+    return match[1] if match else None
 
 
 def without_fold(name: str) -> str:

@@ -1,11 +1,8 @@
-"""What an audit demands. A demand that is not met raises ValueError."""
+"""When a stated figure and one that was worked out again count as the same."""
 
 import math
 
-
-def require(holds: object, problem: str) -> None:
-    if not holds:
-        raise ValueError(problem)
+from reportgen.record.checks.demands import require
 
 
 def is_same(first: float | None, second: float | None) -> bool:

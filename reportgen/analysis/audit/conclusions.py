@@ -1,14 +1,16 @@
 """Hold a record's gates, standing and differences against the figures that they rest on."""
 
-from reportgen.analysis.audit.agreement import is_same, require, require_same
+from reportgen.analysis.audit.agreement import is_same, require_same
 from reportgen.errors import quoted
-from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.catalogue import direction
 from reportgen.metrics.metric import BetweenGroups
 from reportgen.options.requirements import Requirement, requirement_of
+from reportgen.record.checks.demands import require
+from reportgen.record.comparison import Comparison, Difference, Matchup
 from reportgen.record.estimates import Estimate
 from reportgen.record.kinds import Record
 from reportgen.record.runs import Runs
-from reportgen.record.types import Comparison, Difference, Evaluation, Gate, Matchup, Slice
+from reportgen.record.types import Evaluation, Gate, Slice
 from reportgen.text.spelling import plain
 
 
@@ -99,7 +101,7 @@ def _audit_difference(record: Comparison, row: Difference, value: float) -> None
     elif scored_all and old is not None and new is not None:
         require_same(value, new - old, what)
     if row.verdict != "unclear":
-        is_better = (value > 0) == (METRICS[row.metric].better == "higher")
+        is_better = value * direction(row.metric) > 0
         is_clear = (row.p or 0) <= 1 - before.provenance.level + 1e-9
         require(
             is_clear and is_better == (row.verdict == "better"), f"{what} contradicts its verdict"

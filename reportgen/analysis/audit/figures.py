@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import numpy as np
 from msgspec.structs import astuple
 
-from reportgen.analysis.audit.agreement import is_same, require, require_same
+from reportgen.analysis.audit.agreement import is_same, require_same
 from reportgen.arrays import Array
 from reportgen.errors import quoted
 from reportgen.metrics.catalogue import METRICS, with_formula
@@ -15,6 +15,7 @@ from reportgen.metrics.cells import Cells
 from reportgen.metrics.margins import Margins, Outcomes
 from reportgen.metrics.metric import OfCounts, RatioOfRates, Rescaled
 from reportgen.metrics.task import Task
+from reportgen.record.checks.demands import require
 from reportgen.record.estimates import COUNTS, ClassResult, Estimate
 from reportgen.record.types import NO_PREDICTION, Evaluation, Matrix, Slice
 from reportgen.tally.amounts import Amounts

@@ -4,9 +4,9 @@ from reportgen.analysis.audit.conclusions import audit_comparison, audit_gates, 
 from reportgen.analysis.audit.figures import audit_figures
 from reportgen.analysis.audit.runs import audit_runs
 from reportgen.errors import ReportgenError
+from reportgen.record.comparison import Comparison
 from reportgen.record.kinds import Record, models_in
 from reportgen.record.runs import Runs
-from reportgen.record.types import Comparison
 
 
 def audit(record: Record, name: str) -> None:

@@ -2,9 +2,11 @@
 
 from statistics import fmean
 
-from reportgen.analysis.audit.agreement import is_same, require
+from reportgen.analysis.audit.agreement import is_same
 from reportgen.errors import quoted
-from reportgen.metrics.league import direction, ranks
+from reportgen.metrics.catalogue import direction
+from reportgen.metrics.league import ranks
+from reportgen.record.checks.demands import require
 from reportgen.record.runs import Contrast, Runs, TestSet
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from reportgen.analysis.runs.members import Member, Pooled, grouped
 from reportgen.inference.between_runs import Figure, Pool, Spread, Training, difference
 from reportgen.inference.design import Design
-from reportgen.metrics.league import direction
+from reportgen.metrics.catalogue import direction
 from reportgen.metrics.metric import Metric
 from reportgen.record.estimates import Estimate
 from reportgen.record.runs import Contrast

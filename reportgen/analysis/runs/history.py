@@ -8,8 +8,7 @@ from statistics import fmean
 from reportgen.analysis.runs.contest import Stage, StageTests
 from reportgen.analysis.runs.members import Member, Pooled
 from reportgen.inference.design import Design
-from reportgen.metrics.catalogue import METRICS
-from reportgen.metrics.league import direction
+from reportgen.metrics.catalogue import METRICS, direction
 from reportgen.metrics.metric import OfCounts
 from reportgen.record.estimates import Amount, Estimate
 from reportgen.record.runs import Drop, Fall, Recovery, Step

@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from reportgen.errors import Advice, ReportgenError, did_you_mean, listed, quoted
 from reportgen.inference.between_runs import Figure
-from reportgen.record.estimates import Estimate
+from reportgen.record.estimates import NO_SCORES, Estimate
 from reportgen.record.types import Evaluation
-from reportgen.text.facts import is_fold, is_seed, varying
+from reportgen.text.facts import is_fold, is_seed, stated, varying
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ class Member(Struct, frozen=True):
         )
 
     def figure_from(self, estimate: Estimate | None, without: list[float] | None = None) -> Figure:
-        estimate = estimate or Estimate(None, reason="no-scores")
+        estimate = estimate or NO_SCORES
         return Figure(estimate, without, self.model.effective_n or self.model.n)
 
 
@@ -116,12 +116,5 @@ def pools_of(members: Sequence[Member], by: Sequence[str]) -> list[Pooled]:
 
 
 def _pool_name(member: Member, by: Sequence[str]) -> str:
-    """A word speaks for itself, but a number needs the name of its fact."""
-    facts = {fact: member.facts[fact] for fact in by if member.facts.get(fact)}
-    parts = [
-        value
-        if value[0].isalpha() and value not in ("True", "False", "None")
-        else f"{fact} {value}"
-        for fact, value in facts.items()
-    ]
+    parts = [stated(fact, value) for fact in by if (value := member.facts.get(fact))]
     return ", ".join(parts) or member.name

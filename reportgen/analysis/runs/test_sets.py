@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 from reportgen.analysis.runs.members import Member, grouped
 from reportgen.record.runs import AcrossFolds, TestSet
 from reportgen.record.types import Evaluation, PairedBy
-from reportgen.text.facts import is_fold, is_seed, without_fold
+from reportgen.text.facts import fold_in, is_fold, is_seed, stated, without_fold
 from reportgen.text.spelling import plain
 
 _USUAL_FACTS = ("testset", "dataset", "split", "data", "site", "cohort", "fold", "prefix")
@@ -31,10 +31,9 @@ def by_test_set(members: Sequence[Member]) -> list[list[Member]]:
         if folds and folds.by in ("id", "group"):
             return folds.fingerprint
         # Stratified folds can have the same classes in the same order.
-        is_folded = folds and folds.by == "position"
-        return folds.fingerprint if folds and is_folded else class_sizes(member.model), _fold(
-            member
-        )
+        if folds and folds.by == "position":
+            return folds.fingerprint, _fold(member)
+        return class_sizes(member.model), _fold(member)
 
     known: dict[Hashable, set[Hashable]] = {}
     for member in members:
@@ -51,9 +50,8 @@ def by_test_set(members: Sequence[Member]) -> list[list[Member]]:
 
 def _fold(member: Member) -> str | None:
     """Which fold of a cross-validation its facts or its name say that it is."""
-    stated = next((value for fact, value in member.facts.items() if is_fold(fact)), None)
-    named = re.search(r"(?<![a-z])fold[\s_=-]*(\d+)", " ".join(member.names), re.IGNORECASE)
-    return stated or (named[1] if named else None)
+    as_a_fact = next((value for fact, value in member.facts.items() if is_fold(fact)), None)
+    return as_a_fact or fold_in(" ".join(member.names))
 
 
 def names_of(test_sets: Sequence[Sequence[Member]], by: Sequence[str]) -> list[str | None]:
@@ -79,7 +77,7 @@ def names_of(test_sets: Sequence[Sequence[Member]], by: Sequence[str]) -> list[s
 
 def _stated(member: Member, fact: str) -> str | None:
     value = member.facts.get(fact)
-    return value and (value if value[0].isalpha() else f"{fact} {value}")
+    return value and stated(fact, value)
 
 
 def _first_file(model: Evaluation) -> str | None:

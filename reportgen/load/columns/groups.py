@@ -6,8 +6,8 @@ from itertools import pairwise
 from reportgen.load.columns.glance import Glance, glances
 from reportgen.load.plan import Part
 from reportgen.options.spec import Spec
+from reportgen.record.comparison import Pairing
 from reportgen.record.conventions import FEWEST_GROUPS_FOUND, FIRST_AXIS
-from reportgen.record.types import Pairing
 from reportgen.tally.roles import GROUP, Use
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain

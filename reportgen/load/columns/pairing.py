@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from reportgen.load.columns.glance import Glance, glances
 from reportgen.load.plan import Part
 from reportgen.options.spec import Spec
-from reportgen.record.types import Pairing
+from reportgen.record.comparison import Pairing
 from reportgen.tally.roles import Role, Use
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain

@@ -96,9 +96,8 @@ class Plot(Canvas):
     def at(self, x: float, y: float) -> Point:
         across = (x - self._x[0]) / (self._x[1] - self._x[0])
         up = (y - self._y[0]) / (self._y[1] - self._y[0])
-        return _LEFT + min(max(across, 0), 1) * (self.width - _LEFT - _RIGHT), _TOP + (
-            1 - min(max(up, 0), 1)
-        ) * _HEIGHT
+        across, up = min(max(across, 0), 1), min(max(up, 0), 1)
+        return _LEFT + across * (self.width - _LEFT - _RIGHT), _TOP + (1 - up) * _HEIGHT
 
     def series(self, points: Iterable[Point], series: int = 0) -> None:
         colour, dashes = style(series)

@@ -6,10 +6,11 @@ from functools import cached_property
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from reportgen.metrics.catalogue import METRICS
-from reportgen.record.estimates import Estimate
+from reportgen.metrics.catalogue import direction, stays_within_one
+from reportgen.record.comparison import Change, Comparison, Difference, Matchup, PairVerdict
+from reportgen.record.estimates import NO_SCORES, Estimate
 from reportgen.record.scores import Handover
-from reportgen.record.types import Change, Comparison, Difference, Evaluation, Matchup, PairVerdict
+from reportgen.record.types import Evaluation
 from reportgen.render.views.forest import fitted_scale
 from reportgen.render.views.headline import KEY_FIGURES
 from reportgen.render.views.model import is_of_scores
@@ -84,12 +85,12 @@ class Challenger:
 
     @staticmethod
     def lower_is_better(key: str) -> bool:
-        return key in METRICS and METRICS[key].better == "lower"
+        return direction(key) < 0
 
     @staticmethod
     def is_drawn(key: str) -> bool:
         """Only figures from 0 to 1 can share a scale."""
-        return key in METRICS and METRICS[key].stays_within_one
+        return stays_within_one(key)
 
 
 class ComparisonView:
@@ -115,7 +116,7 @@ class ComparisonView:
         if change.shared:
             return Row(change, Estimate(change.shared.before), Estimate(change.shared.after))
         before, after = (
-            self._models[side].metrics.get(change.metric) or Estimate(None, reason="no-scores")
+            self._models[side].metrics.get(change.metric) or NO_SCORES
             for side in (change.baseline, change.model)
         )
         return Row(change, before, after)

@@ -5,7 +5,8 @@ from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
-from reportgen.metrics.league import direction, ranks
+from reportgen.metrics.catalogue import direction
+from reportgen.metrics.league import ranks
 from reportgen.record.estimates import Estimate
 from reportgen.record.runs import AcrossFolds, Contrast, Entry, Run, Runs, Step, TestSet
 from reportgen.record.types import Gate

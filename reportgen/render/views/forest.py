@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.catalogue import stays_within_one
+from reportgen.record.comparison import Difference
 from reportgen.record.estimates import Estimate
-from reportgen.record.types import Difference
 
 _MARGIN = 0.06
 
@@ -36,6 +36,6 @@ def fitted_scale(
 def whole_scale(key: str, estimate: Estimate, reference: float | None) -> Scale:
     """From 0 to 1 where a metric allows that, so that a figure which stands alone has a context."""
     ends = [end for end in (estimate.value, estimate.low, estimate.high, reference) if end]
-    if key in METRICS and METRICS[key].stays_within_one:
+    if stays_within_one(key):
         return Scale(-1 if min([0, *ends]) < 0 else 0, 1, reference)
     return Scale(min([0, *ends]), max([2, *ends]), reference)

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from reportgen.metrics.catalogue import METRICS
-from reportgen.record.estimates import Estimate
+from reportgen.metrics.catalogue import direction
+from reportgen.record.estimates import NO_SCORES, Estimate
 from reportgen.record.types import Evaluation, Finding, Slice, Vocabulary
 from reportgen.render.views.fields import FIELDS, in_the_field, is_about_risk, leading_keys
 from reportgen.render.views.forest import Scale, fitted_scale
@@ -79,7 +79,7 @@ class SliceColumn:
     def _weakness(self, part: Slice) -> tuple[bool, float]:
         """Those that a finding names come first."""
         estimate, is_named = _estimate(part, self.key), part.value in self.clearly_worse
-        lower_is_better = self.key in METRICS and METRICS[self.key].better == "lower"
+        lower_is_better = direction(self.key) < 0
         best_case = estimate.low if lower_is_better else estimate.high
         if best_case is None:
             return is_named, -math.inf
@@ -107,7 +107,7 @@ def reasons_for_undefined(parts: Sequence[Slice], keys: Sequence[str]) -> list[s
 
 
 def _estimate(part: Slice, key: str) -> Estimate:
-    return part.metrics.get(key) or Estimate(None, reason="no-scores")
+    return part.metrics.get(key) or NO_SCORES
 
 
 def slice_gaps(record: Evaluation, column: str) -> list[Finding]:

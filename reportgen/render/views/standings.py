@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from reportgen.metrics.league import ranks
-from reportgen.record.estimates import Estimate
-from reportgen.record.types import Comparison, Difference, Matchup
+from reportgen.record.comparison import Comparison, Difference, Matchup
+from reportgen.record.estimates import NO_SCORES, Estimate
 from reportgen.render.views.forest import fitted_scale
 
 
@@ -22,8 +22,7 @@ class Standings:
     def __init__(self, comparison: Comparison) -> None:
         self.key = key = comparison.primary[0]
         estimates = {
-            name: model.metrics.get(key) or Estimate(None, reason="no-scores")
-            for name, model in comparison.models.items()
+            name: model.metrics.get(key) or NO_SCORES for name, model in comparison.models.items()
         }
         differences = {row.model: row for row in comparison.differences if row.metric == key}
         matchups = {pair.model: pair for pair in comparison.pairs}

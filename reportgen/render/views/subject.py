@@ -4,8 +4,9 @@ from functools import cached_property
 from typing import Any
 
 from reportgen.metrics.catalogue import METRICS
+from reportgen.record.comparison import Comparison
 from reportgen.record.runs import Runs
-from reportgen.record.types import Comparison, DoubtfulCut, Evaluation, Gate, Source
+from reportgen.record.types import DoubtfulCut, Evaluation, Gate, Source
 from reportgen.render.views.comparison import ComparisonView
 from reportgen.render.views.experiment import Experiment
 from reportgen.render.views.headline import requirements

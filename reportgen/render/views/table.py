@@ -5,9 +5,9 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from reportgen.metrics.league import ranks, table_figures
+from reportgen.record.comparison import Comparison, Difference
 from reportgen.record.estimates import Estimate
 from reportgen.record.runs import AcrossFolds, Contrast, Entry, Runs, TestSet
-from reportgen.record.types import Comparison, Difference
 from reportgen.render.views.standings import Standings
 
 

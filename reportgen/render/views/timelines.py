@@ -3,7 +3,7 @@
 from statistics import median
 from typing import Literal, NamedTuple
 
-from reportgen.metrics.catalogue import METRICS
+from reportgen.metrics.catalogue import METRICS, direction
 from reportgen.record.estimates import Estimate
 from reportgen.record.types import Period, Timeline, Trend, Vocabulary
 from reportgen.render.views.fields import FIELDS, in_the_field
@@ -125,5 +125,5 @@ class TimelineView:
             return "declining"
         if trend.p >= 1 - self._record.provenance.level:
             return "unclear"
-        lower_is_better = trend.metric in METRICS and METRICS[trend.metric].better == "lower"
+        lower_is_better = direction(trend.metric) < 0
         return "improving" if (trend.end < trend.start) == lower_is_better else "slight-decline"
