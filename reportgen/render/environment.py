@@ -53,7 +53,8 @@ def environment(folder: Path | None, code: str = ENGLISH) -> jinja2.Environment:
     jinja.policies["ext.i18n.trimmed"] = True
     jinja.install_gettext_translations(language(code).words, newstyle=True)  # type: ignore[attr-defined]
     with suppress(OSError, RuntimeError):
-        jinja.bytecode_cache = _OptionalCache(pattern="reportgen-%s.cache")
+        # For each language, since a constant is written in its notation as it is compiled.
+        jinja.bytecode_cache = _OptionalCache(pattern=f"reportgen-{code}-%s.cache")
     jinja.filters |= {
         "number": numbers.count,
         "rough_number": numbers.rough_count,
