@@ -42,10 +42,15 @@ def positions_by_code(codes: Array, size: int) -> list[Array]:
 
 def ratio(part: Any, whole: Any, otherwise: float = np.nan) -> Array:
     """part / whole, and `otherwise` where the whole is not positive."""
-    defined = np.asarray(whole) > 0
-    if defined.all():
+    defined = np.asarray(whole > 0)
+    if np.count_nonzero(defined) == defined.size:
         return np.asarray(part / whole)
     return np.where(defined, part / np.where(defined, whole, 1), otherwise)
+
+
+def within(values: Any, least: Any, most: Any) -> Array:
+    """As `np.clip`, whose checks take far longer than the work on a slice's few values."""
+    return np.asarray(np.minimum(np.maximum(values, least), most))
 
 
 def rounded_off(differences: Array) -> Array:

@@ -27,7 +27,7 @@ def test_a_loop_of_runs_does_not_keep_memory():
         for seed in seeds:
             truth, score = binary_scores(200, seed)
             reportgen.evaluate(truth=truth, score=score).to_html("summary")
-        numbers.percent.cache_clear()  # which is bounded, but may still be filling
+        numbers._percent_in_english.cache_clear()  # which is bounded, but may still be filling
         gc.collect()
         return tracemalloc.get_traced_memory()[0]
 

@@ -106,7 +106,8 @@ class Design(Struct, frozen=True, dict=True):
         size = (hits + others) / self.effect_on(share)
         ends = intervals.share_interval(ratio(hits, hits + others, 0.0), size, self.z)
         low, high = (end * inside / (end * inside + (1 - end) * outside) for end in ends)
-        return np.minimum(low, share.value), np.maximum(high, share.value)
+        value = share.value
+        return np.minimum(low, value), np.maximum(high, value)
 
     def estimates(self, shares: Share) -> list[Estimate]:
         rows = np.column_stack([shares.value, *self.interval(shares)]).tolist()

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from reportgen.arrays import Array, ratio
+from reportgen.arrays import Array, ratio, within
 from reportgen.metrics.metric import Bounds
 
 
@@ -21,7 +21,7 @@ def wilson(share: Any, n: Any, z: float) -> tuple[Array, Array]:
     half = np.sqrt(pull * np.maximum(share * (1 - share), 0) + pull * pull / 4) / (1 + pull)
     # The ends multiply to this, which finds the lower one without subtracting near-equal numbers.
     low = share * share / ((1 + pull) * (centre + half))
-    return np.clip(low, 0, share), np.clip(centre + half, share, 1)
+    return within(low, 0, share), within(centre + half, share, 1)
 
 
 def share_interval(share: Any, n: Any, z: float) -> tuple[Array, Array]:
@@ -31,9 +31,11 @@ def share_interval(share: Any, n: Any, z: float) -> tuple[Array, Array]:
     place (Brown, Cai and DasGupta, 2001).
     """
     low, high = wilson(share, n, z)
-    floor = -math.log1p(-math.erfc(z / math.sqrt(2)))
     rarer = np.minimum(share, 1 - share)
     once = (rarer * n < 1.5) & np.greater(n, 10.5)
+    if not once.any():
+        return low, high
+    floor = -math.log1p(-math.erfc(z / math.sqrt(2)))
     low = np.where(once & (share < 0.5), np.minimum(low, floor * rarer), low)
     return low, np.where(once & (share > 0.5), np.maximum(high, 1 - floor * rarer), high)
 

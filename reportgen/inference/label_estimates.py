@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from msgspec.structs import replace
 
-from reportgen.arrays import Array, ratio
+from reportgen.arrays import Array, ratio, within
 from reportgen.inference import intervals
 from reportgen.inference.design import Design
 from reportgen.inference.label_sample import LabelSample
@@ -57,7 +57,7 @@ class LabelEstimates:
     def _estimates(self, metric: Metric[OfCounts]) -> list[Estimate]:
         """One estimate, or one for each class."""
         part, whole = np.atleast_1d(*metric.formula.fraction(self.margins))
-        value = np.clip(ratio(part, whole), *metric.bounds(self.task))
+        value = within(ratio(part, whole), *metric.bounds(self.task))
         low, high = self._interval(metric, value)
         columns = (value, np.minimum(low, value), np.maximum(high, value), part, whole)
         return [
@@ -131,7 +131,7 @@ class LabelEstimates:
             intervals.wilson_like(
                 min(max(centre, least), most), mean, variance, bounds, self.design.z
             )
-            for centre in centres
+            for centre in set(centres)
         ]
         return min(low for low, _ in around), max(high for _, high in around)
 

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
-from reportgen.arrays import Array, ratio
+from reportgen.arrays import Array, ratio, within
 from reportgen.inference.jackknife import Jackknife, changes_of_mean
 from reportgen.metrics.grouping import Grouping
 from reportgen.tally.amounts import Amounts
@@ -72,7 +72,7 @@ class Share(Struct, frozen=True):
     @property
     def value(self) -> Array:
         """0 where the whole is empty."""
-        return np.asarray(np.clip(ratio(self.part, self.whole, 0.0), 0, 1))
+        return within(ratio(self.part, self.whole, 0.0), 0, 1)
 
     @property
     def units(self) -> tuple[Array, Array]:
