@@ -88,11 +88,21 @@ def test_help_version_and_completion():
     text = run("build", "--help").stdout
     assert all(word in text for word in ("Columns", "Analysis", "--slice", "Examples:"))
     asking = {
-        "_REPORTGEN_COMPLETE": "complete_bash",
+        "_REPORTGEN_COMPLETE": "bash_complete",
         "COMP_WORDS": "reportgen build --paper l",
         "COMP_CWORD": "3",
     }
-    assert run(env=os.environ | asking).stdout.split() == ["letter"]
+    assert run(env=os.environ | asking).stdout.split() == ["plain,letter"]
+    assert "Commands:" in run().stdout
+
+
+def test_completion_is_installed_once_and_keeps_the_start_up_file(tmp_path):
+    start_up = write("alias a=b", ".bashrc")
+    home = os.environ | {"HOME": str(tmp_path), "SHELL": "/bin/bash"}
+    assert [run("--install-completion", env=home).returncode for _ in range(2)] == [0, 0]
+    assert start_up.read_text() == "alias a=b\nsource ~/.bash_completions/reportgen.sh\n"
+    assert "bash_complete" in Path(".bash_completions/reportgen.sh").read_text()
+    assert "zsh" in run("--install-completion", env=home | {"SHELL": "/bin/csh"}).stderr
 
 
 def test_an_output_never_overwrites_an_input():
