@@ -4,7 +4,6 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ from reportgen.errors import ReportgenError, printable
 from reportgen.record import conventions
 from reportgen.render import latex, markdown, numbers, prose, terminal
 from reportgen.render.files import write_whole
-from reportgen.text.languages import ENGLISH, language
+from reportgen.text.languages import ENGLISH, TEMPLATES, language
 
 _PACKAGE = "reportgen_templates"
 
@@ -82,6 +81,13 @@ def environment(folder: Path | None, code: str = ENGLISH) -> jinja2.Environment:
     return jinja
 
 
+def layout_names(folder: Path | None) -> list[str]:
+    files = (
+        file for own in filter(None, [TEMPLATES, folder]) for file in own.glob("layouts/*.html")
+    )
+    return sorted({file.stem for file in files if not file.stem.startswith("_")})
+
+
 @contextmanager
 def template_errors(folder: Path | None) -> Iterator[None]:
     """Name the file and line of any error that the user's own templates had a part in."""
@@ -105,10 +111,9 @@ def template_errors(folder: Path | None) -> Iterator[None]:
 
 
 def copy_templates(folder: Path) -> int:
-    source = Path(str(resources.files(_PACKAGE)))
     names = [
-        file.relative_to(source)
-        for file in source.rglob("*")
+        file.relative_to(TEMPLATES)
+        for file in TEMPLATES.rglob("*")
         if file.suffix in (".html", ".css", ".md", ".svg", ".tex", ".txt", ".xml")
     ]
     if taken := [name for name in names if (folder / name).exists()]:
@@ -116,7 +121,7 @@ def copy_templates(folder: Path) -> int:
             f"{folder / taken[0]} exists already. Copy the templates to a new folder."
         )
     for name in names:
-        write_whole(folder / name, (source / name).read_bytes())
+        write_whole(folder / name, (TEMPLATES / name).read_bytes())
     return len(names)
 
 

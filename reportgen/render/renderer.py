@@ -11,7 +11,7 @@ from reportgen.options.unused import check_layout_is_translated
 from reportgen.record.kinds import to_json
 from reportgen.record.withholding import without_unshown_text
 from reportgen.render.draft import Draft, finished
-from reportgen.render.environment import environment, template_errors
+from reportgen.render.environment import environment, layout_names, template_errors
 from reportgen.render.files import check_format
 from reportgen.render.frame import Frame, Pass
 from reportgen.render.numbers import in_notation
@@ -121,10 +121,7 @@ class Renderer:
         return Draft(markup, most_pages, record.document.date, attachment, archive, is_a_stack)
 
     def _template(self, layout: str) -> str:
-        files = map(Path, environment(self._folder).list_templates(extensions=["html"]))
-        layouts = [
-            file.stem for file in files if file.parent == Path("layouts") and file.stem[0] != "_"
-        ]
+        layouts = layout_names(self._folder)
         if layout not in layouts:
             raise UsageError(
                 f"There is no layout {quoted(layout)}.{did_you_mean(layout, layouts)} "

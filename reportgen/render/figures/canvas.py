@@ -49,11 +49,17 @@ _CAP_MIDDLE = 0.36  # of the font size, above the baseline
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
+    return _width_for_each_point(text, bold) * font_for(text, size, bold).get_size_in_points()
+
+
+@lru_cache(maxsize=4096)
+def _width_for_each_point(text: str, bold: bool) -> float:
+    """Measuring is slow, and the same text is tried in several sizes."""
     if not text:
         return 0.0
-    return float(
-        text_to_path.get_text_width_height_descent(text, font_for(text, size, bold), False)[0]
-    )
+    font = font_for(text, 10, bold)
+    width = text_to_path.get_text_width_height_descent(text, font, False)[0]
+    return float(width / font.get_size_in_points())
 
 
 class _ForPrint(RendererSVG):
