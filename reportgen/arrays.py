@@ -1,12 +1,16 @@
 """Small operations on NumPy arrays."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+T = TypeVar("T")
+R = TypeVar("R")
+_WORTH_TWO_THREADS = 20_000
 
 
 def group(keys: Sequence[Array]) -> tuple[Array, list[Array]]:
@@ -65,3 +69,12 @@ def tops(table: Array) -> tuple[Array, Array]:
         top_row[values > top] = row
         np.maximum(top, values, out=top)
     return top, top_row
+
+
+def in_threads(work: Callable[[T], R], items: Sequence[T], values_in_each: int) -> Iterator[R]:
+    """In order. NumPy lets two threads run, which pays only on long arrays."""
+    if len(items) < 2 or values_in_each < _WORTH_TWO_THREADS:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(2) as pool:
+        yield from pool.map(work, items)

@@ -1,12 +1,12 @@
 """The catalogue's metrics of scores on one model's scores, each with its interval."""
 
 import math
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from msgspec.structs import replace
 
-from reportgen.arrays import Array
+from reportgen.arrays import Array, in_threads
 from reportgen.inference import areas, intervals
 from reportgen.inference.at_a_cut import widest_gap
 from reportgen.inference.design import Design
@@ -114,10 +114,15 @@ class ScoreEstimates:
         needs_rows = self.paired or scores.task.kind != "binary" or scores.grouping
         by_row = {metric.key: np.zeros(len(scores)) for metric in metrics if needs_rows}
         figures: dict[str, list[Linearized]] = {metric.key: [] for metric in metrics}
-        for row, index in enumerate(scores.classes):
-            if index < scores.task.classes:
-                for key, figure in self._areas_of_class(row, by_row).items():
-                    figures[key].append(figure)
+        rows = [row for row, index in enumerate(scores.classes) if index < scores.task.classes]
+        measure = partial(self._areas_of_class, with_rows=bool(by_row))
+        for row, own in zip(rows, in_threads(measure, rows, len(scores)), strict=True):
+            self.per_class[scores.classes[row]] = {key: each.estimate for key, each in own.items()}
+            for key, figure in own.items():
+                if figure.influence is not None:
+                    by_row[key] += figure.influence
+                if figure.estimate.value is not None:
+                    figures[key].append(replace(figure, influence=None))
 
         def overall(own: list[Linearized], influence: Array | None) -> Linearized:
             if not own:
@@ -134,41 +139,37 @@ class ScoreEstimates:
         if folded := self._folded:
             self.fold_changes[key] = folded.changes(influence[folded.rows]) / divisor
 
-    def _areas_of_class(self, row: int, by_row: dict[str, Array]) -> dict[str, Linearized]:
-        """Also adds each row's influence to `by_row`, and the estimates to `per_class`."""
+    def _areas_of_class(self, row: int, with_rows: bool) -> dict[str, Linearized]:
+        """With `with_rows`, each has the influence of every row."""
         scores, design, metrics = self.scores, self.design, with_formula(Area)
         index, ranking = scores.classes[row], scores.ranking(row)
         if not ranking.has_both_sides:
             undefined = Estimate(
                 None, reason="no-negatives" if ranking.positives.total else "never-true"
             )
-            self.per_class[index] = {metric.key: undefined for metric in metrics}
-            return {}
+            return {metric.key: Linearized(undefined) for metric in metrics}
         is_true, place = None, np.zeros(0, np.intp)
-        if by_row or self._folded:
-            rows = self._folded.rows if self._folded and not by_row else slice(None)
+        if with_rows or self._folded:
+            rows = self._folded.rows if self._folded and not with_rows else slice(None)
             is_true = scores.task.holds(scores.truth[rows], index)
             place = ranking.place(scores.values[row][rows], is_true)
         heaviness = max(self.weight_of_error[index] / design.usual_weight(ranking.positives.all), 1)
         figures = {}
         for metric in metrics:
-            is_delong, jackknife = metric.formula.interval == "delong", None
+            is_delong, jackknife, of_rows = metric.formula.interval == "delong", None, None
             value, influence = metric.formula.measure(ranking)
             if is_delong:
                 areas.correct_for_delong(design, influence, ranking)
-            if by_row:
+            if with_rows:
                 of_rows = influence.at(place)
-                by_row[metric.key] += of_rows
                 jackknife = jackknife_of(scores, of_rows, is_true)
             elif self._folded:
                 self.fold_changes[metric.key] = self._folded.changes(influence.at(place))
             variance = max(design.variance_of_area(influence, ranking), 0)
             del influence  # before the next is made: each may take hundreds of megabytes
             area = areas.ClassArea(value, variance, jackknife, ranking, float(heaviness))
-            figures[metric.key] = (areas.by_delong if is_delong else areas.by_influence)(
-                design, area
-            )
-        self.per_class[index] = {key: figure.estimate for key, figure in figures.items()}
+            with_interval = areas.by_delong if is_delong else areas.by_influence
+            figures[metric.key] = replace(with_interval(design, area), influence=of_rows)
         return figures
 
     def _mean(self, metric: Metric[MeanOverRows]) -> Linearized:

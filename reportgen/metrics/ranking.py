@@ -1,16 +1,15 @@
 """Scores of two groups, sorted once, and the areas under their curves."""
 
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 
 import numpy as np
 from msgspec import Struct
 
-from reportgen.arrays import Array
+from reportgen.arrays import Array, in_threads
 from reportgen.metrics.margins import Outcomes
 from reportgen.tally.amounts import Amounts
 
-_WORTH_TWO_CORES, _MANY_CUTS = 200_000, 10_000
+_MANY_CUTS = 10_000
 
 
 class Side:
@@ -94,9 +93,8 @@ class Ranking:
 
     def __init__(self, scores: Array, is_positive: Array, amounts: Amounts | None) -> None:
         side_of, groups = partial(Side, scores, amounts), (is_positive, ~is_positive)
-        with ThreadPoolExecutor(2) as pool:
-            each = pool.map if len(scores) > _WORTH_TWO_CORES else map
-            self.positives, self.negatives = each(side_of, groups)
+        fewer = min(int(np.count_nonzero(rows)) for rows in groups)
+        self.positives, self.negatives = in_threads(side_of, groups, fewer)
 
     def outcomes(self, cuts: Array) -> Outcomes:
         return self._outcomes(self.positives.at_least(cuts), self.negatives.at_least(cuts))
