@@ -21,7 +21,7 @@ def draft(random: Random, request: Request) -> Draft | None:
     ):
         size = max(size * 10, 1000)
     cells = _cells(random, size, rate, request.leeway)
-    if cells is None:
+    if cells is None or cells in request.used:
         return None
     positive, negative = request.classes
     pairs = [(truth, pred) for truth in (positive, negative) for pred in (positive, negative)]

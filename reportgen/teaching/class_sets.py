@@ -77,7 +77,7 @@ def _exercise(
     rate = story.base_rate or topic.base_rate or 1 / len(story.classes)
     for attempt in range(_ATTEMPTS):
         leeway = min(max(attempt - 40, 0) / _BEFORE_FULL_LEEWAY, 1)
-        draft = topic.draft(random, Request(story.classes, rate, size, leeway))
+        draft = topic.draft(random, Request(story.classes, rate, size, leeway, used))
         if (
             not draft
             or draft.identity in used
