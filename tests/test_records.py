@@ -277,3 +277,13 @@ def test_verapdf_accepts_the_pdfs(flavour, archive, monkeypatch):
         text=True,
     ).stdout
     assert verdicts.count("PASS") == len(files), verdicts
+
+
+@pytest.mark.parametrize("task", ["credit", "multiclass", "multilabel", "five models"])
+def test_the_order_of_a_records_keys_changes_nothing_that_it_says(task):
+    report = report_for(task)
+    saved = json.loads(report.to_json(), object_pairs_hook=lambda pairs: dict(pairs[::-1]))
+    reopened = reportgen.from_record(write(json.dumps(saved), "a.json"))
+    assert reopened.record == report.record
+    assert repr(reopened) == repr(report)
+    assert sorted(words(reopened.to_html()).split()) == sorted(words(report.to_html()).split())

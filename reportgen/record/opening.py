@@ -11,6 +11,7 @@ from reportgen.errors import ReportgenError, file_errors
 from reportgen.logs import unprinted
 from reportgen.record.checks.record import check_record
 from reportgen.record.estimates import COUNTS, Amount, ClassResult, Code, Estimate
+from reportgen.record.key_order import restore_order
 from reportgen.record.kinds import Record
 from reportgen.record.migrations import migrated
 from reportgen.record.types import ATTACHMENT, FORMAT
@@ -40,6 +41,7 @@ def record_in(content: bytes, name: str) -> Record:
         record: Record = msgspec.convert(
             _in_todays_format(name, saved), Record, dec_hook=_class_result
         )
+        restore_order(record)
         check_record(record)
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
         raise refusal(
