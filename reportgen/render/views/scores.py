@@ -136,6 +136,12 @@ class ScoresView:
         steps = self._scores.handover
         return steps[::2][:_HANDOVER_ROWS] if len(steps) > _HANDOVER_ROWS else steps
 
+    @property
+    def surest_step(self) -> Handover:
+        """The strictest row, or one that is as accurate and answers more."""
+        rows = self.handover_rows
+        return next(row for row in rows if row.accuracy.value == rows[-1].accuracy.value)
+
     def _own_point(self, label: str) -> Mark:
         own = self._record.per_class[label]
         fpr = None if own.specificity.value is None else 1 - own.specificity.value
