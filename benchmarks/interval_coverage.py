@@ -140,6 +140,8 @@ def figures(setting, models, group):
         )
         named |= scores.overall()
         paired |= score_differences(scores, other)
+        if sample.has_a_long_tail:  # a report then gives neither an interval nor a test
+            del named["average_precision"], paired["average_precision"]
         if setting.task != "binary":
             named |= {f"{key} of one class": area for key, area in scores.per_class[1].items()}
         if calibration := describe_calibration(scores, False):

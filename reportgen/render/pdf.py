@@ -21,7 +21,9 @@ from reportgen.render.figures import fonts
 _LOCK = threading.RLock()  # one font configuration serves every thread
 _SCALES_TO_FIT = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5)
 _SPACE_AT_AN_END = re.compile(r"(?<=\S)\s+(</(?:p|li|td|figcaption)>)")
-_SPACE_BEFORE_A_RUN = re.compile(r'(?<=[^\s>])\s+(<(?:b|i|a [^>]*|span class="action")>)')
+_SPACE_BEFORE_A_RUN = re.compile(
+    r'(?<=[^\s>])\s+(<(?:b|i|a [^>]*|span class="(?:action|result)")>)'
+)
 _INSTALL_PANGO = {
     "darwin": "brew install weasyprint",
     "win32": "install MSYS2, and in its shell run: pacman -S mingw-w64-x86_64-pango",

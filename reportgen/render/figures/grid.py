@@ -37,6 +37,7 @@ def grid(
     names, keys = fitted([label or words["none"] for label in columns], 104, size)
     row_totals = [numbers.count(total) for total in totals[0]]
     left = 21 + widest(names[: len(rows)], size)
+    left = max(left, text_width(words["total"], size) + 6) if totals[1] else left
     right = widest([*row_totals, words["total"]], size) + 8 if row_totals else 2
     room = (FULL_WIDTH - left - max(right, 20)) / len(columns)
     amounts = [*(cell.amount for cell in cells.values()), *totals[1]]

@@ -55,15 +55,15 @@ def icons(cells: Cells, per_icon: int, legend: Mapping[str, str], keep: Collecti
 
 def means(pairs: Sequence[tuple[str, float, float, float]], words: Mapping[str, str]) -> Canvas:
     """For each title with its precision, recall and F1: where F1 and the plain average fall."""
-    canvas = Canvas(HALF_WIDTH, 62 * len(pairs))
+    canvas = Canvas(HALF_WIDTH, 64 * len(pairs))
     left, right = 14, HALF_WIDTH - 14
 
     def x_of(value: float) -> float:
         return left + value * (right - left)
 
     for row, (title, precision, recall, f1) in enumerate(pairs):
-        y, average = 62 * row + 36, (precision + recall) / 2
-        canvas.text(0, y - 30, title, 7.5, MUTED, "left", bold=True)
+        y, average = 64 * row + 40, (precision + recall) / 2
+        canvas.text(0, y - 34, title, 7.5, MUTED, "left", bold=True)
         canvas.lines(
             [[(left, y), (right, y)], *([(x, y - 2), (x, y + 2)] for x in (left, right))],
             MUTED,
@@ -77,7 +77,7 @@ def means(pairs: Sequence[tuple[str, float, float, float]], words: Mapping[str, 
         canvas.lines([[(x_of(f1), y - 10), (x_of(f1), y)]], ORANGE, 1.6)
         above = [(f1, words["f1"], ORANGE), (average, words["average"], INK)]
         below = sorted([(precision, words["precision"], BLUE), (recall, words["recall"], BLUE)])
-        for labels, at_y in ((above, y - 16), (below, y + 11)):
+        for labels, at_y, mark_y in ((above, y - 20, y - 10), (below, y + 14, y + 3)):
             _label_pair(
                 canvas,
                 [
@@ -85,15 +85,21 @@ def means(pairs: Sequence[tuple[str, float, float, float]], words: Mapping[str, 
                     for value, name, ink in labels
                 ],
                 at_y,
+                mark_y,
             )
     return canvas
 
 
-def _label_pair(canvas: Canvas, labels: Sequence[tuple[float, str, str]], y: float) -> None:
-    """Two labels near their marks, pushed apart and kept on the canvas."""
-    first, second = (text_width(text, 7.5) for _, text, _ in labels)
+def _label_pair(
+    canvas: Canvas, labels: Sequence[tuple[float, str, str]], y: float, mark_y: float
+) -> None:
+    """Two labels, pushed apart and kept on the canvas, each with a line to its mark."""
+    widths = first, second = [text_width(text, 7.5) for _, text, _ in labels]
     push = max((first + second) / 2 + 8 - (labels[1][0] - labels[0][0]), 0) / 2
     left = min(max(labels[0][0] - push - first / 2, 0), canvas.width - first - second - 8)
     right = min(max(labels[1][0] + push - second / 2, left + first + 8), canvas.width - second)
-    for x, (_, text, ink) in zip((left, right), labels, strict=True):
+    edge = y + (4.5 if mark_y > y else -4.5)
+    for x, width, (mark_x, text, ink) in zip((left, right), widths, labels, strict=True):
         canvas.text(x, y, text, 7.5, ink, "left")
+        nearest = min(max(mark_x, x + 4), x + width - 4)
+        canvas.lines([[(nearest, edge), (mark_x, mark_y)]], ink, 0.5)
