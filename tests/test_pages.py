@@ -163,6 +163,29 @@ def test_almost_never_rounds_to_all_or_none(value, written):
     assert numbers.percent(value) == written
 
 
+@pytest.mark.parametrize(
+    ("top", "bottom", "written"),
+    [
+        (720.48, 1000, ["720.48", "1,000"]),  # 720.5 would give 72.1%
+        (720.31, 1000, ["720.3", "1,000"]),
+        (1440.8, 2000, ["1,440.8", "2,000"]),
+        (36366, 50000, ["36,366", "50,000"]),
+        (0, 0, ["0", "0"]),
+    ],
+)
+def test_a_worked_fraction_divides_to_the_figure_beside_it(top, bottom, written):
+    assert numbers.fraction(top, bottom) == written
+
+
+@pytest.mark.parametrize(("weak_classes", "is_split"), [(20, False), (21, True)])
+def test_the_chart_of_weakest_classes_says_when_it_splits_a_tie(weak_classes, is_split):
+    cells = {(f"c{at}", f"c{at}"): 5 if at < weak_classes else 9 for at in range(80)}
+    cells |= {(f"c{at}", f"c{(at + 1) % 80}"): 3 for at in range(80)}
+    page = words(counted(cells).to_html())
+    assert "These are the 20 classes with the lowest recall." in page
+    assert ("Not all of those that tie with the last one are shown." in page) is is_split
+
+
 def test_shortened_names_stay_distinct():
     names = [
         f"{'a' * 40}{middle}{'b' * 40}"

@@ -56,6 +56,7 @@ def environment(folder: Path | None, code: str = ENGLISH) -> jinja2.Environment:
         jinja.bytecode_cache = _OptionalCache(pattern=f"reportgen-{code}-%s.cache")
     jinja.filters |= {
         "number": numbers.count,
+        "fraction": numbers.fraction,
         "rough_number": numbers.rough_count,
         "decimal": numbers.decimal,
         "percent": numbers.percent,

@@ -36,6 +36,15 @@ def count(value: float) -> str:
     return _local(f"{value:.4g}" if abs(value) >= 1e-4 else f"{value:.1e}")
 
 
+def fraction(top: float, bottom: float) -> list[str]:
+    """Two counts, with more digits where the usual ones would divide to another result."""
+    values = (top, bottom)
+    shown = [round(value) if abs(value) >= 1000 else float(f"{value:.4g}") for value in values]
+    if not bottom or decimal(shown[0] / shown[1]) == decimal(top / bottom):
+        return [count(value) for value in values]
+    return [count(value) if abs(value) >= 1e7 else _local(f"{value:,.7g}") for value in values]
+
+
 def rough_count(value: float) -> str:
     """With no decimals once it has three digits."""
     return count(round(value) if abs(value) >= 100 else float(f"{value:.3g}"))

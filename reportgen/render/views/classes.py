@@ -20,6 +20,7 @@ class Undefined(NamedTuple):
 class Chart(NamedTuple):
     labels: list[str]
     estimates: list[Estimate]
+    splits_a_tie: bool  # whether a class that is left out has the recall of one that is drawn
 
 
 class ClassesView:
@@ -59,7 +60,10 @@ class ClassesView:
 
     def chart(self, key: str, most: int) -> Chart:
         labels = self._view.by_recall[:most] if self._view.is_many else self._view.rows
-        return Chart(labels, [self._results[label][key] for label in labels])
+        at_the_edge = self._view.by_recall[most - 1 : most + 1] if self._view.is_many else []
+        recalls = [self._results[label].recall.value for label in at_the_edge]
+        splits_a_tie = len(set(recalls)) < len(recalls)
+        return Chart(labels, [self._results[label][key] for label in labels], splits_a_tie)
 
     def counted_as_zero(self, key: str) -> list[str]:
         """The classes for which an average of `key` takes an undefined value as 0."""
