@@ -183,7 +183,7 @@ def test_the_chart_of_weakest_classes_says_when_it_splits_a_tie(weak_classes, is
     cells |= {(f"c{at}", f"c{(at + 1) % 80}"): 3 for at in range(80)}
     page = words(counted(cells).to_html())
     assert "These are the 20 classes with the lowest recall." in page
-    assert ("Not all of those that tie with the last one are shown." in page) is is_split
+    assert ("The last one ties with at least one class that is not shown." in page) is is_split
 
 
 def test_shortened_names_stay_distinct():
