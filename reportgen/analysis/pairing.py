@@ -63,6 +63,6 @@ def _without_each(whole: Measurement, cells: Cells, fold: Array) -> dict[str, li
             changes[metric.key] = metric.formula.factor * changes[metric.formula.area]
     return {
         key: np.round(value + moves, _DECIMALS).tolist()
-        for key, moves in changes.items()
+        for key, moves in sorted(changes.items())  # threads fill them in any order
         if (value := whole.metrics[key].value) is not None
     }

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property, partial
+from operator import call
 
 import numpy as np
 from msgspec.structs import replace
@@ -50,10 +51,8 @@ class ScoreEstimates:
         self.weight_of_error, self._folded = weight_of_error, folded
         self.fold_changes: dict[str, Array] = {}
         self.per_class: dict[int, dict[str, Estimate]] = {}
-        self.linearized = self._areas() if scores.classes else {}
-        for metric in with_formula(MeanOverRows):
-            if metric.formula.is_possible(scores):
-                self.linearized[metric.key] = self._mean(metric)
+        of_ranks, of_rows = in_threads(call, (self._areas, self._means), len(scores))
+        self.linearized = of_ranks | of_rows
 
     def overall(self) -> dict[str, Estimate]:
         estimates = {key: figure.estimate for key, figure in self.linearized.items()}
@@ -111,6 +110,8 @@ class ScoreEstimates:
     def _areas(self) -> dict[str, Linearized]:
         """The positive class's areas, or the mean of every class's against the rest."""
         scores, metrics = self.scores, with_formula(Area)
+        if not scores.classes:
+            return {}
         needs_rows = self.paired or scores.task.kind != "binary" or scores.grouping
         by_row = {metric.key: np.zeros(len(scores)) for metric in metrics if needs_rows}
         figures: dict[str, list[Linearized]] = {metric.key: [] for metric in metrics}
@@ -171,6 +172,12 @@ class ScoreEstimates:
             with_interval = areas.by_delong if is_delong else areas.by_influence
             figures[metric.key] = replace(with_interval(design, area), influence=of_rows)
         return figures
+
+    def _means(self) -> dict[str, Linearized]:
+        possible = (
+            each for each in with_formula(MeanOverRows) if each.formula.is_possible(self.scores)
+        )
+        return {metric.key: self._mean(metric) for metric in possible}
 
     def _mean(self, metric: Metric[MeanOverRows]) -> Linearized:
         scores, design, loss_of_mistake = self.scores, self.design, metric.formula.mistake
