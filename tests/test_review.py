@@ -61,7 +61,7 @@ RAISES = {
     ),
     "not-above-baseline": (
         lambda: reportgen.evaluate(DOGS),
-        "the majority baseline, is right for 60.0%",
+        "is right for 60.0% of the samples. This is called the majority baseline",
     ),
     "accuracy-misleads": (
         lambda: counted({(1, 1): 90, (1, 0): 10, (0, 0): 9702, (0, 1): 198}),
@@ -202,7 +202,7 @@ def test_a_requirement_shows_its_interval_and_says_if_only_the_estimate_meets_it
     assert "narrowly" not in words(sure.to_html())
     assert doubtful.passed
     assert "It is met so narrowly that it could fail on new data." in words(doubtful.to_html())
-    assert "but the true value could be one that fails." in repr(doubtful)
+    assert "but the real figure could still fall short." in repr(doubtful)
 
 
 def test_a_bar_for_every_class_names_the_worst():

@@ -49,7 +49,7 @@ def test_more_misses_and_fewer_false_alarms_names_both_groups():
         "misses more where group0 is “north”, and raises more false alarms where "
         "group0 is “south”" in said
     )
-    assert "only 5.0% (25 of 500) there, against 20.0%" in said
+    assert "is only 5.0% (25 of 500) in that group, and 20.0% outside it" in said
     assert "worse" not in said.partition("Where the predictions went")[0]
 
 
@@ -124,3 +124,35 @@ def test_slices_that_share_no_class_are_not_said_to_be_explained():
 def test_blank_answers_in_a_slice_are_not_called_false_alarms():
     cells = site("a", 100, 60, 1, 1) | site("b", 100, 100, 1, 1) | {(0, "", "a"): 40}
     assert "rules out fewer “0” samples where group0 is “a”" in words(counted(cells).to_html())
+
+
+def test_only_the_figure_that_is_worse_is_marked_and_each_slice_has_its_own():
+    report = counted(
+        site("usual", 2000, 2000, 0.9, 0.9)
+        | site("blind", 300, 300, 0.5, 0.9)
+        | site("jumpy", 300, 300, 0.9, 0.7)
+    )
+    [gap] = gaps(report)
+    worse_on = {(each["value"], each["metric"]) for each in gap["worse_on"]}
+    assert {pair for pair in worse_on if pair[1] != "accuracy"} == {
+        ("blind", "fnr"),
+        ("jumpy", "fpr"),
+    }
+    assert "“jumpy”, the false positive rate is 30.0% (90 of 300)." in words(report.to_html())
+    rows = report.to_html().partition('id="slices"')[2].partition("</table>")[0].split("<tr")
+    marks = {
+        name: ["is-bad" in cell for cell in row.split('class="drawn"')[1:]]
+        for name in ("usual", "blind", "jumpy")
+        for row in rows
+        if name in row.partition("</th>")[0] and 'scope="row"' in row
+    }
+    assert marks == {"usual": [False, False], "blind": [True, False], "jumpy": [False, True]}
+
+
+def test_slices_that_tie_for_lowest_are_both_named():
+    report = counted(
+        site("a", 50, 50, 0.8, 0.8) | site("b", 50, 50, 0.8, 0.8) | site("c", 50, 50, 0.9, 0.9)
+    )
+    assert "is lowest for “a” and “b”, at 80.0%, and highest for “c”, at 90.0%" in words(
+        report.to_html()
+    )

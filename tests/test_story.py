@@ -39,7 +39,7 @@ def test_the_cancer_review_is_short_and_its_first_page_is_enough():
 def test_a_finding_gives_the_page_of_its_evidence():
     pages = pdf_pages(report_for("multiclass").save("a.pdf"))
     page = int(re.search(r"as probabilities\. See page ?(\d)", pages[0])[1])
-    assert "A model is well calibrated" in pages[page - 1]
+    assert "When a well calibrated model" in pages[page - 1]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_a_forest_table_draws_each_slice_against_the_whole():
 def test_the_other_weak_classes_are_named():
     cells = {(label, label): 200 for label in "abcdefgh"} | {("x", "x"): 5, ("y", "y"): 9}
     report = counted(cells | {("x", "a"): 25, ("y", "b"): 21})
-    assert "It is also clearly weak on “y”." in words(report.to_html())
+    assert "It is also clearly weak at finding “y”." in words(report.to_html())
 
 
 def test_many_models_are_ranked_and_the_best_is_named():
@@ -138,3 +138,12 @@ def test_a_lesson_prints_no_warnings():
     said = run("build", DOGS, "--layout", "handout", "-o", "a.html").stdout
     assert "57.1%" in said
     assert "Problem" not in said
+
+
+def test_the_commonest_errors_say_when_the_last_row_ties():
+    right = {(label, label): 50 for label in "abcd"}
+    errors = [(a, b) for a in "abcd" for b in "abcd" if a != b]
+    tied = counted(right | dict(zip(errors, [9, 8, 7, 6, 5, 4, 4, 4, 3], strict=False)))
+    assert "The last row ties with 2 other kinds of error" in words(tied.to_html())
+    distinct = counted(right | dict(zip(errors, range(9, 0, -1), strict=False)))
+    assert "The last row ties" not in words(distinct.to_html())

@@ -58,10 +58,16 @@ class _CaseMix(_InASlice):
     confounded: NotRequired[bool]  # most of its samples are of classes that the rest lack
 
 
+class _WorseFigure(TypedDict):
+    value: str
+    metric: Code
+
+
 class _SliceGap(_InASlice):
     metric: Code
     p: Share
     worse: list[str]
+    worse_on: NotRequired[list[_WorseFigure]]  # each figure in which one of those is worse
     label: NotRequired[str]  # the class whose recall it is
     own_mix: NotRequired[Share]  # its figure, if `rest` is restated for its mix of classes
     other_error: NotRequired[Share]  # the rest's rate of the error that it makes clearly less often

@@ -53,12 +53,14 @@ def slice_findings(evidence: Evidence) -> Iterator[Finding]:
         by_finding.setdefault((look.part.column, about_risk), []).append(look)
     for gaps_found in by_finding.values():
         own = _against_their_groups(evidence, gaps_found)
-        widest, names = max(own, key=lambda look: look.gap), [look.part.value for look in own]
+        widest = max(own, key=lambda look: look.gap)
+        figures = dict.fromkeys((look.part.value, look.values["metric"]) for look in own)
         values = {
             **_place(widest),
             **widest.values,
             "p": widest.p,
-            "worse": list(dict.fromkeys(names)),
+            "worse": list(dict.fromkeys(name for name, _ in figures)),
+            "worse_on": [{"value": name, "metric": metric} for name, metric in figures],
         }
         yield Finding("slice-gap", "problem", values)
     if not whole.cut_is_assumed:

@@ -1,5 +1,7 @@
 """Check that a finding has the results that it is based on."""
 
+from typing import Any
+
 import msgspec
 
 from reportgen.errors import quoted
@@ -32,6 +34,7 @@ def check_finding(model: Evaluation, finding: Finding) -> None:
                 if "label" in values
                 else values.get("metric", model.exact_key) in own[0].metrics
             )
+            has_evidence &= _has_each_worse_figure(model, values)
         case "adverse-impact":
             has_evidence = any(
                 (group.column, group.value) == (values["column"], values["value"])
@@ -75,3 +78,13 @@ def check_finding(model: Evaluation, finding: Finding) -> None:
         case _:
             has_evidence = True
     require(has_evidence, f"the finding {code} lacks the results that it is based on")
+
+
+def _has_each_worse_figure(model: Evaluation, values: dict[str, Any]) -> bool:
+    if "worse_on" not in values:
+        return True
+    figures = {part.value: part.metrics for part in model.slices if part.column == values["column"]}
+    named = {(each["value"], each["metric"]) for each in values["worse_on"]}
+    return {name for name, _ in named} == set(values.get("worse", ())) and all(
+        name in figures and (key in figures[name] or key == "recall") for name, key in named
+    )

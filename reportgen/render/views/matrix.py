@@ -28,6 +28,9 @@ class MatrixView:
         ]
         amounts = [confusion.amount for confusion in self.confusions]
         self.commonest_is_tied = len(amounts) > 1 and amounts[0] == amounts[1]
+        self.unlisted_ties = sum(
+            confusion.amount == amounts[-1] for confusion in view.confusions[len(amounts) :]
+        )
 
 
 def overall_keys(record: Evaluation, vocabulary: Vocabulary) -> list[list[str]]:

@@ -32,6 +32,10 @@ class SliceColumn:
         gaps_found = slice_gaps(record, name)
         self.clearly_worse = clearly_worse(record, name)
         self.gap = gaps_found[0].values if gaps_found else None
+        self.worse_figures: dict[str, list[str]] = {}
+        for finding in gaps_found:
+            for figure in finding.values.get("worse_on", []):
+                self.worse_figures.setdefault(figure["value"], []).append(figure["metric"])
 
         leading, field = leading_keys(record, vocabulary), FIELDS[vocabulary]
         risks_stand_out = any(each.values["metric"] == "observed_expected" for each in gaps_found)
@@ -55,7 +59,7 @@ class SliceColumn:
             if len(self.ranked) > 1:
                 break
         self.ranked.sort(key=lambda part: part.metrics[key].value or 0)
-        self.lowest, self.highest = self.ranked[0], self.ranked[-1]
+        self.lowest, self.highest = self._level_with(0), self._level_with(-1)
         self.gaps = [
             gap
             for gap in record.gaps
@@ -76,6 +80,10 @@ class SliceColumn:
         }
         return Figures(keys, scales)
 
+    def _level_with(self, place: int) -> list[Slice]:
+        figure = self.ranked[place].metrics[self.key].value
+        return [part for part in self.ranked if part.metrics[self.key].value == figure]
+
     def _weakness(self, part: Slice) -> tuple[bool, float]:
         """Those that a finding names come first."""
         estimate, is_named = _estimate(part, self.key), part.value in self.clearly_worse
@@ -84,6 +92,11 @@ class SliceColumn:
         if best_case is None:
             return is_named, -math.inf
         return is_named, best_case if lower_is_better else -best_case
+
+    @property
+    def has_marks(self) -> bool:
+        drawn = {key for table in self.tables for key in table.scales}
+        return any(drawn.intersection(keys) for keys in self.worse_figures.values())
 
     @property
     def has_small_slices(self) -> bool:
