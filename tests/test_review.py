@@ -202,7 +202,7 @@ def test_a_requirement_shows_its_interval_and_says_if_only_the_estimate_meets_it
     assert "narrowly" not in words(sure.to_html())
     assert doubtful.passed
     assert "It is met so narrowly that it could fail on new data." in words(doubtful.to_html())
-    assert "but the real figure could still fall short." in repr(doubtful)
+    assert "but the real figure could be on the wrong side of the limit." in repr(doubtful)
 
 
 def test_a_bar_for_every_class_names_the_worst():

@@ -138,7 +138,7 @@ def test_only_the_figure_that_is_worse_is_marked_and_each_slice_has_its_own():
         ("blind", "fnr"),
         ("jumpy", "fpr"),
     }
-    assert "“jumpy”, the false positive rate is 30.0% (90 of 300)." in words(report.to_html())
+    assert "“jumpy”. There, the false positive rate is 30.0% (90 of 300)" in words(report.to_html())
     rows = report.to_html().partition('id="slices"')[2].partition("</table>")[0].split("<tr")
     marks = {
         name: ["is-bad" in cell for cell in row.split('class="drawn"')[1:]]
@@ -156,3 +156,31 @@ def test_slices_that_tie_for_lowest_are_both_named():
     assert "is lowest for “a” and “b”, at 80.0%, and highest for “c”, at 90.0%" in words(
         report.to_html()
     )
+
+
+def test_two_slices_with_a_fault_each_are_no_trade_off_and_a_field_marks_its_own_figures():
+    usual = site("p", 400, 400, 0.95, 0.95) | site("q", 400, 400, 0.95, 0.95)
+    cells = usual | site("blind", 200, 200, 0.5, 0.95) | site("jumpy", 200, 200, 0.95, 0.6)
+    report = counted(cells, vocabulary="clinical")
+    [gap] = gaps(report)
+    assert "other_error" not in gap
+    page = report.to_html()
+    assert "The slice “blind” has a clearly worse sensitivity" in words(page)
+    assert "The slice “jumpy” has a clearly worse specificity" in words(page)
+    assert page.partition('id="slices"')[2].partition("</table>")[0].count("is-bad") == 2
+
+
+def test_a_slice_that_is_worse_only_for_its_mix_is_not_said_to_have_a_lower_accuracy():
+    def cells(place, easy, hard, errors):
+        sizes = {label: easy if label < 30 else hard for label in range(60)}
+        wrong = {label: round(n * (errors + 0.4 * (label >= 30))) for label, n in sizes.items()}
+        return {(label, label, place): n - wrong[label] for label, n in sizes.items()} | {
+            (label, (label + 1) % 60, place): n for label, n in wrong.items()
+        }
+
+    report = counted(cells("a", 100, 10, 0.16) | cells("b", 50, 50, 0.04))
+    page = report.to_html()
+    own, other = (part.metrics["accuracy"].value for part in report.record.slices)
+    assert own > other
+    assert "“a” does clearly worse than the other samples, once its mix of classes" in words(page)
+    assert "is-bad" not in page.partition('id="slices"')[2].partition("</table>")[0]

@@ -61,13 +61,15 @@ class _CaseMix(_InASlice):
 class _WorseFigure(TypedDict):
     value: str
     metric: Code
+    label: NotRequired[str]
+    own_mix: NotRequired[Share]
 
 
 class _SliceGap(_InASlice):
     metric: Code
     p: Share
     worse: list[str]
-    worse_on: NotRequired[list[_WorseFigure]]  # each figure in which one of those is worse
+    worse_on: NotRequired[list[_WorseFigure]]  # how each of those is worse, the widest gap first
     label: NotRequired[str]  # the class whose recall it is
     own_mix: NotRequired[Share]  # its figure, if `rest` is restated for its mix of classes
     other_error: NotRequired[Share]  # the rest's rate of the error that it makes clearly less often

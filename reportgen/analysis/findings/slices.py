@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -53,18 +54,35 @@ def slice_findings(evidence: Evidence) -> Iterator[Finding]:
         by_finding.setdefault((look.part.column, about_risk), []).append(look)
     for gaps_found in by_finding.values():
         own = _against_their_groups(evidence, gaps_found)
-        widest = max(own, key=lambda look: look.gap)
-        figures = dict.fromkeys((look.part.value, look.values["metric"]) for look in own)
+        by_gap = sorted(own, key=lambda look: -look.gap)
+        widest = by_gap[0]
         values = {
             **_place(widest),
             **widest.values,
             "p": widest.p,
-            "worse": list(dict.fromkeys(name for name, _ in figures)),
-            "worse_on": [{"value": name, "metric": metric} for name, metric in figures],
+            "worse": list(dict.fromkeys(look.part.value for look in own)),
+            "worse_on": list(map(_worse_figure, by_gap)),
         }
+        if _other_error_has_its_own_slices(widest, own, slices):
+            values.pop("other_error", None)
         yield Finding("slice-gap", "problem", values)
     if not whole.cut_is_assumed:
         yield from _case_mix(design, whole, slices, {look.part.column for look in worse})
+
+
+def _worse_figure(look: Look) -> dict[str, Any]:
+    kept = {key: own for key, own in look.values.items() if key in ("metric", "label", "own_mix")}
+    return {"value": look.part.value, **kept}
+
+
+def _other_error_has_its_own_slices(
+    widest: Look, worse: list[Look], slices: Sequence[SliceMeasurement]
+) -> bool:
+    """Then each has a fault of its own, and the first has not traded one error for the other."""
+    other_error = "fpr" if widest.values["metric"] == "fnr" else "fnr"
+    at_fault = {look.part.value for look in worse if look.values["metric"] == other_error}
+    others = sum(part.column == widest.part.column for part in slices) - 1
+    return 0 < len(at_fault) < others
 
 
 def _against_their_groups(evidence: Evidence, looks: list[Look]) -> list[Look]:

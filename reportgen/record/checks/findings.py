@@ -84,6 +84,11 @@ def _has_each_worse_figure(model: Evaluation, values: dict[str, Any]) -> bool:
     if "worse_on" not in values:
         return True
     figures = {part.value: part.metrics for part in model.slices if part.column == values["column"]}
+    require_all(
+        [each["label"] for each in values["worse_on"] if "label" in each],
+        model.per_class,
+        "the class",
+    )
     named = {(each["value"], each["metric"]) for each in values["worse_on"]}
     return {name for name, _ in named} == set(values.get("worse", ())) and all(
         name in figures and (key in figures[name] or key == "recall") for name, key in named

@@ -99,7 +99,7 @@ class SectionViews:
         """The fields expect their main subgroups on page one."""
         is_expected = self._vocabulary != "ml" and self._view.is_two_by_two
         few = (column for column in self.slice_columns if 1 < len(column.every) <= _AT_A_GLANCE)
-        first_with_a_gap = max(few, key=lambda column: column.gap is not None, default=None)
+        first_with_a_gap = max(few, key=lambda column: bool(column.clearly_worse), default=None)
         return first_with_a_gap if is_expected else None
 
     @cached_property

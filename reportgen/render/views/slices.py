@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from reportgen.metrics.catalogue import direction
 from reportgen.record.estimates import NO_SCORES, Estimate
@@ -12,6 +12,9 @@ from reportgen.render.views.forest import Scale, fitted_scale
 from reportgen.render.views.model import View, is_of_scores
 
 MOST_SHOWN, _MOST_OF_ERRORS, _MOST_OF_RISKS = 24, 5, 6
+_MOST_NAMED = 3
+# A field's tables show these in place of the figures that slices are tested on.
+_TWINS = {"fnr": "recall", "fpr": "specificity", "roc_auc": "gini"}
 _OF_OTHER_TASKS = {
     "multiclass": ("accuracy", "balanced_accuracy", "macro_f1"),
     "multilabel": ("subset_accuracy", "micro_f1", "macro_f1"),
@@ -31,11 +34,11 @@ class SliceColumn:
         self.name, self.every = name, view.slices_by_column[name]
         gaps_found = slice_gaps(record, name)
         self.clearly_worse = clearly_worse(record, name)
-        self.gap = gaps_found[0].values if gaps_found else None
-        self.worse_figures: dict[str, list[str]] = {}
+        self._worse_figures: dict[str, list[dict[str, Any]]] = {}
         for finding in gaps_found:
-            for figure in finding.values.get("worse_on", []):
-                self.worse_figures.setdefault(figure["value"], []).append(figure["metric"])
+            # A record of format 1 has the figure of the worst slice alone.
+            for figure in finding.values.get("worse_on", [finding.values]):
+                self._worse_figures.setdefault(figure["value"], []).append(figure)
 
         leading, field = leading_keys(record, vocabulary), FIELDS[vocabulary]
         risks_stand_out = any(each.values["metric"] == "observed_expected" for each in gaps_found)
@@ -94,9 +97,27 @@ class SliceColumn:
         return is_named, best_case if lower_is_better else -best_case
 
     @property
+    def worst_figures(self) -> list[dict[str, Any]]:
+        """Of each slice that is worse, under the name that the tables use. Empty if too many."""
+        worst = [figures[0] for figures in self._worse_figures.values()]
+        if not len(worst) == len(self.clearly_worse) <= _MOST_NAMED:
+            return []
+        listed = {key for table in self.tables for key in table.keys}
+        twins = {key: twin for key, twin in _TWINS.items() if key not in listed and twin in listed}
+        return [each | {"metric": twins.get(each["metric"], each["metric"])} for each in worst]
+
+    def is_marked(self, part: Slice, key: str) -> bool:
+        """A slice that is worse for its mix of classes may still have the higher figure."""
+        found = [each["metric"] for each in self._worse_figures.get(part.value, [])]
+        if key not in (*found, *map(_TWINS.get, found)):
+            return False
+        lead = (_estimate(part, key).value or 0) - (self._record.metrics[key].value or 0)
+        return lead * direction(key) <= 0
+
+    @property
     def has_marks(self) -> bool:
-        drawn = {key for table in self.tables for key in table.scales}
-        return any(drawn.intersection(keys) for keys in self.worse_figures.values())
+        drawn = [key for table in self.tables for key in table.scales]
+        return any(self.is_marked(part, key) for part in self.shown for key in drawn)
 
     @property
     def has_small_slices(self) -> bool:
