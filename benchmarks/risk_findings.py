@@ -19,7 +19,7 @@ def months(random, count, rows, fading=0.0, growth=1.0, wobble=0.0, customers=0,
     table = {
         "truth": luck < expit(-2 + strength * signal),
         "score": expit(-2 + 1.3 * signal),
-        "date": (np.datetime64("2024-01") + month).astype(str),
+        "date": (np.datetime64("2024-01") + month.astype("m8[M]")).astype(str),
         "customer": customer,
     }
     return reportgen.evaluate(table, slices="date:month", threshold=cut), "declining"

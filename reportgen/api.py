@@ -16,6 +16,11 @@ from reportgen.options.keywords import (
 )
 from reportgen.report import ComparisonReport, Report, RunsReport
 from reportgen.sheets import Worksheets
+lazy from reportgen import courses, pipeline
+lazy from reportgen.experiments import report_on_runs
+lazy from reportgen.load.arguments import as_tables, in_rows, is_values, models_in_rows, take_arrays
+lazy from reportgen.load.hugging_face import take_shared_truth, unpack_outputs
+lazy from reportgen.reopen import open_report
 
 
 @with_keywords("build")
@@ -31,10 +36,6 @@ def evaluate(
     or Spark), or nothing if the columns are passed as arrays. Raises ReportgenError for any fault
     in the input.
     """
-    from reportgen import pipeline
-    from reportgen.load.arguments import in_rows, is_values, take_arrays
-    from reportgen.load.hugging_face import unpack_outputs
-
     given: dict[str, Any] = {**options, "pred": pred, "score": score}
     data = unpack_outputs(data, given)
     has_answers = any(not isinstance(given.get(key), str | None) for key in ("pred", "score"))
@@ -57,10 +58,6 @@ def compare(models: Any, **options: Unpack[CompareKeywords]) -> ComparisonReport
     of probabilities. It may also be a list of paths, or one table with a list of its columns as
     `pred` or `score`.
     """
-    from reportgen import pipeline
-    from reportgen.load.arguments import as_tables, models_in_rows, take_arrays
-    from reportgen.load.hugging_face import take_shared_truth
-
     given: dict[str, Any] = dict(options)
     if isinstance(models, Mapping):
         take_shared_truth(models.values(), given)
@@ -81,8 +78,6 @@ def runs(records: Any = None, **options: Unpack[RunsKeywords]) -> RunsReport:
     `records` is a list of reports, or of paths of records, PDFs and folders. A mapping also names
     the runs. Runs of one date count as made in the order given.
     """
-    from reportgen.experiments import report_on_runs
-
     return report_on_runs(records, make_spec("runs", options)).delivered()
 
 
@@ -91,14 +86,10 @@ def from_record(
     path: FilePath, **options: Unpack[RenderKeywords]
 ) -> Report | ComparisonReport | RunsReport:
     """Open a saved JSON record, or a review or summary PDF, which carries one."""
-    from reportgen.reopen import open_report
-
     return open_report(path, make_spec("render", options)).delivered()
 
 
 @with_keywords("worksheets")
 def worksheets(**options: Unpack[WorksheetKeywords]) -> Worksheets:
     """Make a different practice problem for each student, and the key to them all."""
-    from reportgen import courses
-
     return courses.worksheets(make_spec("worksheets", options)).delivered()

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
-T = TypeVar("T")
-R = TypeVar("R")
 _WORTH_TWO_THREADS = 20_000
 
 
@@ -49,7 +47,7 @@ def ratio(part: Any, whole: Any, otherwise: float = np.nan) -> Array:
     defined = np.asarray(whole > 0)
     if np.count_nonzero(defined) == defined.size:
         return np.asarray(part / whole)
-    return np.where(defined, part / np.where(defined, whole, 1), otherwise)
+    return np.asarray(np.where(defined, part / np.where(defined, whole, 1), otherwise))
 
 
 def within(values: Any, least: Any, most: Any) -> Array:
@@ -71,7 +69,9 @@ def tops(table: Array) -> tuple[Array, Array]:
     return top, top_row
 
 
-def in_threads(work: Callable[[T], R], items: Sequence[T], values_in_each: int) -> Iterator[R]:
+def in_threads[T, R](
+    work: Callable[[T], R], items: Sequence[T], values_in_each: int
+) -> Iterator[R]:
     """In order. NumPy lets two threads run, which pays only on long arrays."""
     if len(items) < 2 or values_in_each < _WORTH_TWO_THREADS:
         yield from map(work, items)

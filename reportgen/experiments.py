@@ -23,6 +23,7 @@ from reportgen.render.files import as_path, check_outputs
 from reportgen.report import ComparisonReport, Report, RunsReport
 from reportgen.text.facts import is_seed
 from reportgen.text.values import as_text
+lazy from reportgen.integrations.mlflow_experiment import logged_runs
 
 
 def report_on_runs(records: Any, spec: Spec) -> RunsReport:
@@ -35,8 +36,6 @@ def report_on_runs(records: Any, spec: Spec) -> RunsReport:
     check_outputs(spec, spec.files_read(), has_a_table=True)
     files = RecordFiles(spec.output)
     if spec.mlflow_experiment:
-        from reportgen.integrations.mlflow_experiment import logged_runs
-
         opened, skipped = logged_runs(spec.mlflow_experiment)
     else:
         opened, skipped = without_copies(list(_opened(records, files))), files.skipped

@@ -32,6 +32,10 @@ from reportgen.settle.dataset import Dataset
 from reportgen.settle.stage import settle
 from reportgen.teaching.stories import with_story
 from reportgen.tuning import about_the_other_data, spec_for_tuning, wants_tuning, with_tuned_cuts
+lazy from reportgen.analysis.comparison import compare_models
+lazy from reportgen.integrations.spark import SparkTable
+lazy from reportgen.load.formats.frames import frame_table
+lazy from reportgen.load.pictures import with_pictures
 
 _NO_ARRAYS = Arrays()
 
@@ -61,8 +65,6 @@ def build(
             evaluate_model(dataset, model, spec, requirements, document), 0
         )
     if spec.image and picture_root:
-        from reportgen.load.pictures import with_pictures
-
         record = with_pictures(record, dataset.picture_paths(), picture_root)
     check_vocabulary_fits(record)
     return Report(record, spec, inputs)
@@ -74,8 +76,6 @@ def compare(
     arrays: Arrays = _NO_ARRAYS,
     progress: Progress | None = None,
 ) -> ComparisonReport:
-    from reportgen.analysis.comparison import compare_models
-
     spec = with_primary_keys(spec)
     names, sources = named_models(models, spec)
     requirements, inputs = (
@@ -138,11 +138,7 @@ def _shards(data: Any, arrays: Arrays, spec: Spec, cleanup: ExitStack) -> Shards
     if as_paths(data):
         return open_tables(as_paths(data), spec, cleanup)
     if is_spark:
-        from reportgen.integrations.spark import SparkTable
-
         return Shards([SparkTable(data)])
-    from reportgen.load.formats.frames import frame_table
-
     table = frame_table(data, arrays.columns, bool(spec.matrix))
     table.reserved = arrays.reserved
     return Shards([extended(table, {}, spec.columns_named())])

@@ -5,10 +5,11 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, Self, TypeVar
+from typing import Self
 
 import msgspec
 from msgspec.structs import asdict
+lazy import pandas as pd
 
 from reportgen.options.spec import Spec
 from reportgen.record.comparison import Comparison
@@ -20,19 +21,15 @@ from reportgen.record.types import Evaluation, Gate
 from reportgen.render.draft import Draft, finished
 from reportgen.render.files import as_path, format_of, protect, write_whole
 from reportgen.render.notebook import MetricTable, WordedFinding
+lazy from reportgen.integrations.mlflow import Logged, log_report
+lazy from reportgen.record import frames
+lazy from reportgen.render.figures.gallery import Drawn
+lazy from reportgen.render.renderer import Renderer
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from reportgen.integrations.mlflow import Logged
-    from reportgen.render.figures.gallery import Drawn
-    from reportgen.render.renderer import Renderer
-
-R = TypeVar("R", Evaluation, Comparison, Runs)
 StrPath = str | os.PathLike[str]
 
 
-class _Result(Generic[R]):
+class _Result[R: (Evaluation, Comparison, Runs)]:
     """What reports on one model, on a comparison and on runs share."""
 
     def __init__(self, record: R, spec: Spec, inputs: Sequence[Path]) -> None:
@@ -65,7 +62,7 @@ class _Result(Generic[R]):
     def to_json(self) -> str:
         return to_json(self.record).decode()
 
-    def figure(self, name: str = "matrix") -> "Drawn":
+    def figure(self, name: str = "matrix") -> Drawn:
         """One figure, such as "matrix" or "roc", which a notebook shows and `.save()` writes."""
         return self._renderer.figure(self._spec.layout, name)
 
@@ -90,10 +87,8 @@ class _Result(Generic[R]):
 
     def logged_to_mlflow(
         self, run: str | None = None, prefix: str | None = None, step: int | None = None
-    ) -> "Logged":
+    ) -> Logged:
         """The same, returning where the report went."""
-        from reportgen.integrations.mlflow import log_report
-
         return log_report(
             self.save, self.flat_metrics(), run or self._spec.mlflow_run, prefix, step
         )
@@ -139,9 +134,7 @@ class _Result(Generic[R]):
         return {key: value for key, value in vars(self).items() if key != "_renderer"}
 
     @cached_property
-    def _renderer(self) -> "Renderer":
-        from reportgen.render.renderer import Renderer
-
+    def _renderer(self) -> Renderer:
         spec = self._spec
         return Renderer(self.record, spec.templates, spec.archive, spec.language)
 
@@ -168,38 +161,28 @@ class Report(_Result[Evaluation]):
         return self._renderer.page(template, **values).strip()
 
     @property
-    def confusion_matrix(self) -> "pd.DataFrame":
+    def confusion_matrix(self) -> pd.DataFrame:
         """Truth on rows. A last column named '' holds samples with no valid prediction, if any."""
-        from reportgen.record import frames
-
         return frames.confusion_matrix(self.record)
 
     @property
-    def per_class(self) -> "pd.DataFrame":
+    def per_class(self) -> pd.DataFrame:
         """A row for each class, with counts, metrics and the ends of their intervals."""
-        from reportgen.record import frames
-
         return frames.per_class(self.record)
 
     @property
-    def slices(self) -> "pd.DataFrame":
+    def slices(self) -> pd.DataFrame:
         """A row for each slice."""
-        from reportgen.record import frames
-
         return frames.slices(self.record)
 
     @property
-    def fairness(self) -> "pd.DataFrame":
+    def fairness(self) -> pd.DataFrame:
         """A row for each protected group."""
-        from reportgen.record import frames
-
         return frames.fairness(self.record)
 
     @property
-    def tenths(self) -> "pd.DataFrame":
+    def tenths(self) -> pd.DataFrame:
         """A row for each tenth of the scores, the riskiest first."""
-        from reportgen.record import frames
-
         return frames.tenths(self.record)
 
 
@@ -214,13 +197,11 @@ class ComparisonReport(_Result[Comparison]):
         }
 
     @property
-    def differences(self) -> "pd.DataFrame":
+    def differences(self) -> pd.DataFrame:
         """A row for each model and metric: model minus baseline, with its interval and p-value."""
-        from reportgen.record import frames
-
         return frames.differences(self.record)
 
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """A row for each model, the best first, as in the .csv file."""
         return self._renderer.table()
 
@@ -228,6 +209,6 @@ class ComparisonReport(_Result[Comparison]):
 class RunsReport(_Result[Runs]):
     """Many runs, ranked and in order of date."""
 
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """A row for each run or pool on each test set, the best first, as in the .csv file."""
         return self._renderer.table()

@@ -6,18 +6,16 @@ model would score is never support.
 """
 
 from collections.abc import Hashable, Iterable
-from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from reportgen.errors import Advice, ReportgenError
 
-T = TypeVar("T")
 POSSIBLE = 0  # worth offering, but never assumed
 _MOST_OFFERED = 6
 
 
-class Candidate(Struct, Generic[T], frozen=True):
+class Candidate[T](Struct, frozen=True):
     """A reading that the values allow, and the options that would ask for it."""
 
     reading: T
@@ -26,7 +24,7 @@ class Candidate(Struct, Generic[T], frozen=True):
     figures: Hashable = None  # equal, and not None, for readings that give the same figures
 
 
-def weigh(candidates: Iterable[Candidate[T]], question: str, *more_advice: Advice) -> T | None:
+def weigh[T](candidates: Iterable[Candidate[T]], question: str, *more_advice: Advice) -> T | None:
     """None if there is no candidate. Of equals that give the same figures, the first."""
     ranked = sorted(candidates, key=lambda candidate: -candidate.support)
     if not ranked:

@@ -7,24 +7,22 @@ import traceback
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
-
-T = TypeVar("T")
+from pathlib import Path
+from typing import Any, Protocol
+lazy import multiprocessing
+lazy from multiprocessing.connection import Connection
 
 
 class Starter(Protocol):
-    def __call__(self, job: Callable[[], T]) -> Callable[[], T]:
+    def __call__[T](self, job: Callable[[], T]) -> Callable[[], T]:
         """Returns what waits for the job's result. Call that before starting another job."""
 
 
-def in_turn(job: Callable[[], T]) -> Callable[[], T]:
+def in_turn[T](job: Callable[[], T]) -> Callable[[], T]:
     return job
 
 
-def shared_out(jobs: Sequence[Callable[[], T]], start: Starter) -> list[T]:
+def shared_out[T](jobs: Sequence[Callable[[], T]], start: Starter) -> list[T]:
     """Each job's result. The first goes to `start`, and so does every other one after it."""
     awaited = start(partial(_results, jobs[::2]))
     own = _results(jobs[1::2])
@@ -32,18 +30,16 @@ def shared_out(jobs: Sequence[Callable[[], T]], start: Starter) -> list[T]:
     return [by_turn[at % 2][at // 2] for at in range(len(jobs))]
 
 
-def _results(jobs: Sequence[Callable[[], T]]) -> list[T]:
+def _results[T](jobs: Sequence[Callable[[], T]]) -> list[T]:
     return [job() for job in jobs]
 
 
 @contextmanager
 def second_core(warm_up: Callable[[], object]) -> Iterator[Starter]:
     """Enter it before any library has started a thread. Jobs and their results are pickled."""
-    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
+    if not _can_fork():
         yield in_turn
         return
-    import multiprocessing
-
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("fork").Process(
         target=_serve, args=(theirs, ours, warm_up)
@@ -58,13 +54,13 @@ def second_core(warm_up: Callable[[], object]) -> Iterator[Starter]:
     def result() -> Any:
         try:
             value, error = ours.recv()
-        except (EOFError, ConnectionError):  # the system killed it
+        except EOFError, ConnectionError:  # the system killed it
             raise MemoryError from None
         if error:
             raise error
         return value
 
-    def start(job: Callable[[], T]) -> Callable[[], T]:
+    def start[T](job: Callable[[], T]) -> Callable[[], T]:
         with suppress(ConnectionError):  # which `result` reports
             ours.send(job)
         return result
@@ -75,7 +71,14 @@ def second_core(warm_up: Callable[[], object]) -> Iterator[Starter]:
         process.kill()
 
 
-def _serve(own: "Connection", other: "Connection", warm_up: Callable[[], object]) -> None:
+def _can_fork() -> bool:
+    """A fork copies any lock that another thread holds, and could then wait for it for ever."""
+    if sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2:
+        return False
+    return len(list(Path("/proc/self/task").glob("*"))) == 1
+
+
+def _serve(own: Connection, other: Connection, warm_up: Callable[[], object]) -> None:
     other.close()
     for interruption in (signal.SIGINT, signal.SIGTERM):
         signal.signal(interruption, signal.SIG_IGN)  # the main process decides when both end

@@ -3,16 +3,15 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from reportgen.errors import UsageError
 from reportgen.options.spec import Spec
 from reportgen.render.draft import all_finished
 from reportgen.render.files import as_path, protect, suffix_of, write_whole
 from reportgen.second_core import Starter, in_turn
-
-if TYPE_CHECKING:
-    from reportgen.teaching.questions import ClassSet
+lazy from reportgen.render.renderer import Renderer
+lazy from reportgen.teaching.questions import ClassSet
 
 
 def check_class_set_format(path: Path) -> str:
@@ -28,7 +27,7 @@ def check_class_set_format(path: Path) -> str:
 class Worksheets:
     """A class set of practice sheets, and their key."""
 
-    def __init__(self, class_set: "ClassSet", spec: Spec, inputs: Sequence[Path]) -> None:
+    def __init__(self, class_set: ClassSet, spec: Spec, inputs: Sequence[Path]) -> None:
         self.class_set, self._spec, self._inputs = class_set, spec, inputs
 
     def save(self, path: str | os.PathLike[str]) -> tuple[Path, ...]:
@@ -39,8 +38,6 @@ class Worksheets:
         return self._save(as_path(path), in_turn)
 
     def _save(self, file: Path, start: Starter) -> tuple[Path, ...]:
-        from reportgen.render.renderer import Renderer
-
         kind, spec = check_class_set_format(file), self._spec
         keys = [file.with_stem(f"{file.stem}-key")] if kind in (".html", ".pdf") else []
         protect(self._inputs, [file, *keys])

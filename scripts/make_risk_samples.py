@@ -36,7 +36,7 @@ def loans(random, count):
     true_signal = kept * signal + np.sqrt(1 - kept**2) * random.normal(size=count)
     return pd.DataFrame(
         {
-            "opened": np.datetime64("2025-01-01") + day,
+            "opened": np.datetime64("2025-01-01") + day.astype("m8[D]"),
             "channel": random.choice(["branch", "broker", "online"], count, p=[0.3, 0.2, 0.5]),
             "age": age,
             "truth": np.where(

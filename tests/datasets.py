@@ -58,7 +58,7 @@ TASKS = {
         vocabulary="credit",
         threshold="recall=0.8",
         slices={
-            "opened:quarter": np.datetime64("2025-01-01") + np.arange(600),
+            "opened:quarter": np.datetime64("2025-01-01") + np.arange(600).astype("m8[D]"),
             "site": np.arange(600) % 3,
         },
         protected={"sex": np.array(["f", "m"])[np.arange(600) % 2]},
@@ -104,7 +104,7 @@ AWKWARD = {
         truth=binary_scores(300)[0],
         score=(700 - 200 * binary_scores(300)[1]).round(),
         score_of=0,
-        slices={"seen:week": np.datetime64("2025-01-01") + np.arange(300)},
+        slices={"seen:week": np.datetime64("2025-01-01") + np.arange(300).astype("m8[D]")},
         protected={"town": np.arange(300) % 30},
         favourable=0,
         date=DATE,

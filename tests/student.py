@@ -172,7 +172,7 @@ def of_a_puzzle(asked, text):
     if text.startswith("Another task has three"):
         given = given[3:]  # after the numbers of the classes
         sizes = given[:3] if "accuracy" in asked else [1, 1, 1]
-        x, y = (sum(map(Fraction.__mul__, given[at : at + 3], sizes)) for at in (3, 6))
+        x, y = (sum(map(Fraction.__mul__, given[at : at + 3], sizes, strict=True)) for at in (3, 6))
         return "model X" if x > y else "model Y"
     return of_threshold(asked, text)
 

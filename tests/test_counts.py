@@ -127,6 +127,10 @@ def test_binning_changes_no_prediction(monkeypatch, scores, options):
     [
         ("import reportgen.cli.main", "numpy pyarrow matplotlib jinja2"),
         (
+            f"import reportgen; repr(reportgen.evaluate({str(SAMPLES / 'dogs.csv')!r}))",
+            "matplotlib",
+        ),
+        (
             f"import reportgen; reportgen.evaluate({str(SAMPLES / 'cancer_tree.csv')!r}).to_html()",
             "pandas scipy weasyprint matplotlib.pyplot",
         ),

@@ -198,7 +198,7 @@ def test_reliability():
 
 def test_bins_that_are_asked_for_have_equal_widths():
     figure = scored("reliability", bins=5)
-    observed, stated = calibration_curve(TRUTH, SCORE, n_bins=5)
+    observed, stated = calibration_curve(TRUTH, SCORE, n_bins=5, strategy="uniform")
     expected = np.column_stack([stated, observed])
     assert figure.values(figure.dots(BLUE)) == pytest.approx(expected, abs=CLOSE)
     heights = np.array([np.ptp(figure.values(box, 1)) for box in figure.boxes("#d9dee5")])

@@ -37,6 +37,13 @@ def test_a_job_gives_its_result_or_its_fault_and_a_killed_helper_is_noticed():
     assert done.stderr == ""
 
 
+def test_a_process_with_threads_is_not_forked():
+    threaded = "import threading as t; t.Thread(target=t.Event().wait, daemon=True).start()"
+    code = threaded + JOBS.partition("    for job")[0]
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert (done.stdout, done.stderr) == ("False\n", "")
+
+
 def test_the_command_writes_the_same_bytes_as_the_library(dogs):
     assert run("build", DOGS, "--date", "2027-01-02").returncode == 0
     for ending in ("html", "pdf"):

@@ -111,7 +111,7 @@ def months(strengths, shift=0.0, rows=800, **options):
         {
             "truth": random.random(len(month)) < expit(np.array(strengths)[month] * signal - 1),
             "score": expit(1.5 * signal - 1),
-            "day": (np.datetime64("2025-01") + month).astype(str),
+            "day": (np.datetime64("2025-01") + month.astype("m8[M]")).astype(str),
         }
     )
     return frame, reportgen.evaluate(frame, slices="day:month", **options)

@@ -23,6 +23,7 @@ from reportgen.options.requirements import Requirement
 from reportgen.options.spec import Spec
 from reportgen.record.types import FORMAT, Cost, Document, Evaluation, Timeline
 from reportgen.settle.dataset import Dataset
+lazy from reportgen.analysis.timelines import timelines_of
 
 
 def evaluate_model(
@@ -93,8 +94,6 @@ def _timelines(dataset: Dataset, model: Model, primary: Sequence[str]) -> list[T
     if not any(use.period for use in dataset.description.uses.values()):
         return []
     # Imported here because it needs SciPy, which takes a tenth of a second.
-    from reportgen.analysis.timelines import timelines_of
-
     return timelines_of(dataset, model, primary)
 
 

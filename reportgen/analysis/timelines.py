@@ -49,7 +49,7 @@ def _timeline(
     return Timeline(
         column=parts[0].column,
         unit=unit,
-        periods=list(map(Period, [part.value for part in parts], by_position, shifts)),
+        periods=list(map(Period, [part.value for part in parts], by_position, shifts, strict=True)),
         trends=[trend for key in keys if (trend := _trend(design, by_position, key))],
     )
 

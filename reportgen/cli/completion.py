@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import click
+lazy from click.shell_completion import get_completion_class
 
 from reportgen.errors import UsageError, file_errors, quoted
 from reportgen.render.files import write_whole
@@ -22,8 +23,6 @@ _LOADING = {
 
 def install_completion(program: click.Command) -> Path:
     """Returns the script."""
-    from click.shell_completion import get_completion_class
-
     shell = Path(os.environ.get("SHELL", "")).name
     completion = get_completion_class(shell)
     if completion is None or shell not in _PLACES:

@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TextIO
 
+lazy from rich.console import Console
+lazy from rich.progress import Progress
+
 from reportgen.errors import printable
 
 _QUIET_SECONDS = 1.0
@@ -52,9 +55,6 @@ def progress_bar() -> Iterator[Callable[[float, int], None] | None]:
 
 
 def _start_bar(cleanup: ExitStack) -> Callable[[float, int], None]:
-    from rich.console import Console
-    from rich.progress import Progress
-
     bar = cleanup.enter_context(Progress(console=Console(stderr=True), transient=True))
     task = bar.add_task("Reading", total=1)
     return lambda share, rows: bar.update(task, completed=share, description=f"Read {rows:,} rows")

@@ -17,6 +17,8 @@ from reportgen.render.files import descriptor_of
 from reportgen.report import ComparisonReport, Report, RunsReport
 from reportgen.second_core import second_core
 from reportgen.sheets import Worksheets
+lazy from reportgen.load.sources import bare_name
+lazy from reportgen.render import pdf
 
 AnyReport = Report | ComparisonReport | RunsReport
 
@@ -45,8 +47,6 @@ def deliver_class_set(make: Callable[[], Worksheets], spec: Spec) -> None:
 
 def _usual_outputs(name: str | Path, layout: str) -> tuple[Path, ...]:
     if isinstance(name, Path):
-        from reportgen.load.sources import bare_name
-
         name = bare_name(name)
     stem = f"{name}-{'report' if layout == 'review' else Path(layout).name}"
     return Path(f"{stem}.html"), Path(f"{stem}.pdf")
@@ -60,8 +60,6 @@ def _load_drawing(spec: Spec) -> None:
 
 def _load_printing(spec: Spec) -> None:
     if any(path.suffix.lower() == ".pdf" for path in spec.output):
-        from reportgen.render import pdf
-
         pdf.warm_up()
 
 

@@ -21,6 +21,13 @@ from reportgen.options.spec import Spec
 from reportgen.options.unused import check_layout_is_translated
 from reportgen.second_core import second_core
 from reportgen.version import VERSION
+lazy from reportgen import courses, pipeline
+lazy from reportgen.cli.completion import install_completion
+lazy from reportgen.cli.demo import write_demo
+lazy from reportgen.experiments import report_on_runs
+lazy from reportgen.record.opening import json_schema
+lazy from reportgen.render.environment import copy_templates
+lazy from reportgen.reopen import open_report
 
 BAD_INPUT, WRONG_USAGE, REQUIREMENT_FAILED, INTERRUPTED = 1, 2, 3, 130
 _PATH = click.Path(readable=False, path_type=Path)
@@ -33,8 +40,6 @@ def _examples(*lines: str) -> str:
 
 def _install_completion(context: click.Context, _: click.Parameter, asked: bool) -> None:
     if asked and not context.resilient_parsing:
-        from reportgen.cli.completion import install_completion
-
         say(f"Wrote {install_completion(app)}. Completion starts with the next shell.")
         context.exit()
 
@@ -72,8 +77,6 @@ def build(inputs: tuple[Path, ...], **options: Any) -> None:
     """
 
     def report(spec: Spec) -> AnyReport:
-        from reportgen import pipeline
-
         with progress_bar() as progress:
             return pipeline.build(list(inputs) or None, spec, progress=progress)
 
@@ -95,8 +98,6 @@ def compare(inputs: tuple[Path, ...], **options: Any) -> None:
     """
 
     def report(spec: Spec) -> AnyReport:
-        from reportgen import pipeline
-
         with progress_bar() as progress:
             return pipeline.compare(list(inputs), spec, progress=progress)
 
@@ -119,8 +120,6 @@ def runs(records: tuple[Path, ...], **options: Any) -> None:
     """
 
     def report(spec: Spec) -> AnyReport:
-        from reportgen.experiments import report_on_runs
-
         return report_on_runs(list(records) or None, spec)
 
     _finish(report, make_spec("runs", options), "runs")
@@ -135,8 +134,6 @@ def render(record: Path, **options: Any) -> None:
     """
 
     def report(spec: Spec) -> AnyReport:
-        from reportgen.reopen import open_report
-
         return open_report(record, spec)
 
     _finish(report, make_spec("render", options), record.stem)
@@ -157,8 +154,6 @@ def worksheets(**options: Any) -> None:
     """
     spec = make_spec("worksheets", options)
     spec = spec.with_options(output=spec.output or (Path("worksheets.pdf"),))
-    from reportgen import courses
-
     deliver_class_set(lambda: courses.worksheets(spec), spec)
 
 
@@ -169,8 +164,6 @@ def demo(folder: Path) -> None:
 
     DIR gets an index page too. It is reportgen-demo if not given.
     """
-    from reportgen.cli.demo import write_demo
-
     with second_core(lambda: import_module("reportgen.render.pdf").warm_up()) as start:
         say(f"Wrote {write_demo(folder, start)}")
 
@@ -179,16 +172,12 @@ def demo(folder: Path) -> None:
 @click.argument("folder", metavar="DIR", type=_PATH)
 def templates(folder: Path) -> None:
     """Copy out the built-in templates, for --templates."""
-    from reportgen.render.environment import copy_templates
-
     say(f"Wrote {copy_templates(folder)} templates to {folder}. Keep only those that you change.")
 
 
 @app.command()
 def schema() -> None:
     """Print the JSON Schema of the record."""
-    from reportgen.record.opening import json_schema
-
     show(json.dumps(json_schema(), indent=1) + "\n", sys.stdout)
 
 
@@ -219,7 +208,7 @@ def main() -> None:
     except MemoryError:
         say("Error: out of memory. docs/performance.md says how much each kind of input needs.")
         sys.exit(BAD_INPUT)
-    except (KeyboardInterrupt, click.Abort):
+    except KeyboardInterrupt, click.Abort:
         sys.exit(INTERRUPTED)
     finally:
         gc.freeze()  # spares a last, slow collection of everything at exit

@@ -33,11 +33,11 @@ class Spread(NamedTuple):
     freedom: float
 
     @classmethod
-    def of(cls, values: Sequence[float]) -> "Spread":
+    def of(cls, values: Sequence[float]) -> Spread:
         return cls(float(np.var(values, ddof=1)) if len(values) > 1 else 0.0, len(values) - 1)
 
     @classmethod
-    def summed(cls, parts: Iterable["Spread"]) -> "Spread":
+    def summed(cls, parts: Iterable[Spread]) -> Spread:
         """Of independent estimates (Satterthwaite, 1946)."""
         real = [part for part in parts if part.variance > 0]
         total = sum(part.variance for part in real)

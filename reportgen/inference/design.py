@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
+lazy from scipy.special import stdtrit
 
 from reportgen.arrays import Array, ratio
 from reportgen.inference import intervals
@@ -37,7 +38,7 @@ class Design(Struct, frozen=True, dict=True):
     def z(self) -> float:
         return intervals.z_for(self.level, self.looks)
 
-    def allowing_for(self, looks: int) -> "Design":
+    def allowing_for(self, looks: int) -> Design:
         return replace(self, looks=self.looks * max(looks, 1))
 
     def is_clear(self, p: Any) -> Any:
@@ -91,8 +92,6 @@ class Design(Struct, frozen=True, dict=True):
     def _for_few_groups(self, jackknife: Jackknife) -> Array:
         """What turns a normal interval's variance into that of Student's (Korn and Graubard)."""
         # Imported here because only related rows need it, and it takes a tenth of a second.
-        from scipy.special import stdtrit
-
         # A variance that rests on a few groups is as unsure as one from few groups (Satterthwaite).
         freedom = np.maximum(np.minimum(jackknife.groups - 1, 2 + 2 * jackknife.telling), 1)
         return np.asarray((stdtrit(freedom, (1 - self.level) / 2 / self.looks) / self.z) ** 2)

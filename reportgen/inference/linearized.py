@@ -40,7 +40,7 @@ def jackknife_of(
     totals = grouping.sums_by(side, 2, influence * scores.weight)
     changes = -ratio(totals * weights.sum(axis=0), without_each(weights), 0.0).sum(axis=1)
     of_rows = scores.amounts.squares if scores.amounts else scores.weight
-    squares = np.bincount(side, of_rows * leverage**2, 2)
+    squares: Array = np.bincount(side, of_rows * leverage**2, 2)
     sides = [
         Jackknife(without_dust(changes), weights[:, at], squares[at], grouping.usual_samples)
         for at in np.flatnonzero(squares)

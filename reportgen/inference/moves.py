@@ -32,7 +32,7 @@ class Moves(Struct, frozen=True):
         amounts: Amounts,
         grouping: Grouping | None,
         unseen_weight: Array | float,
-    ) -> "Moves":
+    ) -> Moves:
         """`counted` marks the entries that are in the share for the baseline, and for the model."""
         was, now = counted
         every, gained, lost = (
@@ -50,7 +50,7 @@ class Moves(Struct, frozen=True):
         amounts: Amounts,
         grouping: Grouping | None,
         unseen_weight: float,
-    ) -> "Moves":
+    ) -> Moves:
         """With a single key, for the chosen entries."""
         at, (was, now) = np.flatnonzero(chosen), counted
         grouping = grouping and grouping.take(at)

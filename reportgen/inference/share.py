@@ -20,7 +20,7 @@ class ByGroup(Struct, frozen=True):
     usual_samples: float
 
     @staticmethod
-    def of(grouping: Grouping, keys: Array, width: int, part: Array, whole: Array) -> "ByGroup":
+    def of(grouping: Grouping, keys: Array, width: int, part: Array, whole: Array) -> ByGroup:
         """With a column for each key below `width`."""
         part, whole = (grouping.sums_by(keys, width, values) for values in (part, whole))
         return ByGroup(part, whole, grouping.usual_samples)
@@ -32,7 +32,7 @@ class ByGroup(Struct, frozen=True):
         rarer = np.where(rarer > 1e-12 * self.whole, rarer, 0.0)
         return Jackknife(changes, self.whole, squares, self.usual_samples, rarer)
 
-    def map(self, change: Callable[[Array], Array]) -> "ByGroup":
+    def map(self, change: Callable[[Array], Array]) -> ByGroup:
         return ByGroup(change(self.part), change(self.whole), self.usual_samples)
 
 
@@ -47,17 +47,17 @@ class Share(Struct, frozen=True):
     whole: Array
     part_squares: Array
     whole_squares: Array
-    unseen: "Share | None" = None
+    unseen: Share | None = None
     by_group: ByGroup | None = None
 
     @staticmethod
-    def of(part: Amounts, whole: Amounts, by_group: ByGroup | None = None) -> "Share":
+    def of(part: Amounts, whole: Amounts, by_group: ByGroup | None = None) -> Share:
         return Share(part.weight, whole.weight, part.squares, whole.squares, by_group=by_group)
 
     @staticmethod
     def by_key(
         keys: Array, width: int, counts: Array, amounts: Amounts, grouping: Grouping | None
-    ) -> "Share":
+    ) -> Share:
         """For each key below `width`, the share of its entries that `counts` marks."""
         part = amounts.map(lambda sums: sums * counts)
         by_group = (
@@ -98,7 +98,7 @@ class Share(Struct, frozen=True):
         size = ratio(self.whole, (1 - share) * inside + share * outside, 1.0)
         return np.where(np.greater(self.whole, 0), np.maximum(size, 1), 0.0)
 
-    def opposite(self) -> "Share":
+    def opposite(self) -> Share:
         """The share of the other outcome."""
         part, whole, part_squares, whole_squares = self.sums
         groups = self.by_group
@@ -108,17 +108,17 @@ class Share(Struct, frozen=True):
             whole - part, whole, whole_squares - part_squares, whole_squares, unseen, by_group
         )
 
-    def pooled(self) -> "Share":
+    def pooled(self) -> Share:
         return self.map(lambda sums: sums.sum(-1))
 
-    def without(self, inner: "Share") -> "Share":
+    def without(self, inner: Share) -> Share:
         """The share among the samples that are not in `inner`."""
 
         def less(own: Array, other: Array) -> Array:
             own = own.reshape(own.shape + (1,) * (other.ndim - own.ndim))
             return np.where(own - other > 1e-12 * own, own - other, 0.0)
 
-        part, whole, part_squares, whole_squares = map(less, self.sums, inner.sums)
+        part, whole, part_squares, whole_squares = map(less, self.sums, inner.sums, strict=True)
         own, other = self.by_group, inner.by_group
         by_group = (
             own
@@ -127,7 +127,7 @@ class Share(Struct, frozen=True):
         )
         return Share(part, whole, part_squares, whole_squares, self.unseen, by_group)
 
-    def map(self, change: Callable[[Array], Array]) -> "Share":
+    def map(self, change: Callable[[Array], Array]) -> Share:
         """The same linear change to the last axis of every sum."""
         part, whole, part_squares, whole_squares = (np.asarray(change(sums)) for sums in self.sums)
         unseen, by_group = (
@@ -136,5 +136,5 @@ class Share(Struct, frozen=True):
         )
         return Share(part, whole, part_squares, whole_squares, unseen, by_group)
 
-    def __getitem__(self, at: int | Array) -> "Share":
+    def __getitem__(self, at: int | Array) -> Share:
         return self.map(lambda sums: sums[..., at])

@@ -6,6 +6,8 @@ from reportgen.errors import file_errors
 from reportgen.options.spec import Spec
 from reportgen.record.types import Document
 from reportgen.teaching.stories import Story, read_story
+lazy from reportgen.load import pictures
+lazy from reportgen.text.notes import visible_notes
 
 
 def make_document(spec: Spec, saved: Document | None = None) -> Document:
@@ -13,13 +15,9 @@ def make_document(spec: Spec, saved: Document | None = None) -> Document:
     saved = saved or Document(datetime.date.today())
     notes, logo = saved.notes, saved.logo
     if spec.notes:
-        from reportgen.text.notes import visible_notes
-
         with file_errors("read", spec.notes):
             notes = visible_notes(spec.notes.read_text(encoding="utf-8-sig")).strip()
     if spec.logo:
-        from reportgen.load import pictures
-
         logo = pictures.logo(spec.logo)
     story = read_story(spec.story) if spec.story else Story((), story=saved.story)
     return Document(

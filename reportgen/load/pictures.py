@@ -39,7 +39,7 @@ def _thumbnail(written: str, root: Path, where: str) -> str:
     """The picture at a path from the data, which must lie under `root` once links are followed."""
     try:
         path = (root / written.strip().replace("\\", "/")).resolve()
-    except (OSError, ValueError, RuntimeError):
+    except OSError, ValueError, RuntimeError:
         raise ReportgenError(f"{where}: {quoted(written)} is not a path.") from None
     if not path.is_relative_to(root.resolve()):
         raise ReportgenError(
@@ -74,7 +74,7 @@ def _opened(path: Path, size: tuple[int, int], what: str) -> Image.Image:
             small = _in_eight_bits(ImageOps.exif_transpose(_coarse(picture, size))).convert("RGBA")
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, ValueError, SyntaxError):
+    except OSError, ValueError, SyntaxError:
         raise ReportgenError(f"{what} is not a readable {', '.join(_FORMATS)} picture.") from None
     small.thumbnail(size)
     small.info.clear()

@@ -119,7 +119,7 @@ def from_objects(values: Iterable[Any]) -> pa.Array:
     """Python values as a column. Where their types are mixed, all become text."""
     try:
         return pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError, ValueError):
+    except pa.ArrowException, OverflowError, TypeError, ValueError:
         return strings([cell_text(value) for value in values])
 
 

@@ -115,8 +115,8 @@ def _check_not_votes(truth: Array, answers: Sequence[Any]) -> None:
 def _concatenated(parts: Sequence[Array]) -> Array:
     if len({part.shape[1:] for part in parts}) > 1:
         raise ReportgenError("The batches must have the same number of values for each sample.")
-    join = np.ma.concatenate if any(map(np.ma.is_masked, parts)) else np.concatenate
-    joined: Array = join(parts)
+    is_masked = any(map(np.ma.is_masked, parts))
+    joined: Array = np.ma.concatenate(parts) if is_masked else np.concatenate(parts)
     return joined
 
 

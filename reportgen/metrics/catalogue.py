@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from reportgen.metrics import of_scores, ordinal, overall, per_class
-from reportgen.metrics.metric import Formula, Metric
+from reportgen.metrics.metric import Metric
 
 _FAMILIES: tuple[Sequence[Metric[Any]], ...] = (
     overall.METRICS,
@@ -16,7 +16,7 @@ _FAMILIES: tuple[Sequence[Metric[Any]], ...] = (
 METRICS = {metric.key: metric for family in _FAMILIES for metric in family}
 
 
-def with_formula(shape: type[Formula]) -> list[Metric[Formula]]:
+def with_formula[Formula](shape: type[Formula]) -> list[Metric[Formula]]:
     return [metric for metric in METRICS.values() if isinstance(metric.formula, shape)]
 
 

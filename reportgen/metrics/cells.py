@@ -21,13 +21,13 @@ class Cells(Struct, frozen=True, dict=True):
     amounts: Amounts
     grouping: Grouping | None = None
 
-    def merged(self) -> "Cells":
+    def merged(self) -> Cells:
         """With each pair once, in a fixed order, whatever its groups."""
         cell, (truth, pred) = group([self.truth, self.pred])
         return Cells(self.task, truth, pred, self.amounts.summed_by(cell))
 
     @cached_property
-    def compact(self) -> "Cells":
+    def compact(self) -> Cells:
         """Renumbered without the classes that no cell holds, as in a small slice of many classes.
 
         Figures of the whole matrix stay as they are.
@@ -62,7 +62,7 @@ class Cells(Struct, frozen=True, dict=True):
         return np.asarray(~self.say(label) & (self.pred != task.no_answer))
 
     @cached_property
-    def graded(self) -> "Cells":
+    def graded(self) -> Cells:
         """With each missing prediction as the grade furthest from the truth."""
         last = self.task.classes - 1
         furthest = np.where(self.truth > last / 2, 0, last)

@@ -16,7 +16,7 @@ class Grouping(Struct, frozen=True):
     size: int
     usual_samples: float = np.inf
 
-    def take(self, entries: Array) -> "Grouping":
+    def take(self, entries: Array) -> Grouping:
         return replace(self, codes=self.codes[entries])
 
     def sums(self, values: Array) -> Array:

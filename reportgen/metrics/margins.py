@@ -80,7 +80,7 @@ class Margins(Outcomes):
         return np.bincount(self.cells.truth, self.weights)
 
     @cached_property
-    def graded(self) -> "Margins":
+    def graded(self) -> Margins:
         return Margins(self.cells.graded, self.weights)
 
     def _by_class(self, entries: Entries) -> Array:
@@ -116,7 +116,7 @@ class LeftOutMargins(Margins):
         return self.sum_of(self.cells.truth == commonest)[:, None]
 
     @cached_property
-    def graded(self) -> "Margins":
+    def graded(self) -> Margins:
         return LeftOutMargins(self.cells.graded)
 
     def _by_class(self, entries: Entries) -> Array:

@@ -1,7 +1,7 @@
 """How a metric is declared, and the shapes that its formula can have."""
 
 from collections.abc import Callable
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -46,8 +46,8 @@ class OfCounts(Struct, frozen=True):
 class RatioOfRates(Struct, frozen=True):
     """One of the positive class's rates over another."""
 
-    top: "Metric[OfCounts]"
-    bottom: "Metric[OfCounts]"
+    top: Metric[OfCounts]
+    bottom: Metric[OfCounts]
 
 
 class Area(Struct, frozen=True):
@@ -96,9 +96,6 @@ class OfRisks(Struct, frozen=True):
     fit: Callable[[Risks], Fit | None]
 
 
-Formula = TypeVar("Formula")
-
-
 def zero_to_one(task: Task) -> Bounds:
     return 0.0, 1.0
 
@@ -107,7 +104,7 @@ def minus_one_to_one(task: Task) -> Bounds:
     return -1.0, 1.0
 
 
-class Metric(Struct, Generic[Formula], frozen=True):
+class Metric[Formula](Struct, frozen=True):
     """`scope` says what it is about: the whole model; the positive class of two; or that and
     every class too, in the record's `per_class`.
     """

@@ -192,7 +192,7 @@ class Ranking:
         return np.asarray(np.maximum(called, 1e-150, out=called))
 
     @cached_property
-    def _at_cuts(self) -> "_AtCuts":
+    def _at_cuts(self) -> _AtCuts:
         return _AtCuts(self.positives, self.negatives)
 
 

@@ -4,13 +4,12 @@ import datetime
 import inspect
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict
 
 from reportgen.options.spec import OPTIONS
 
 Column = str | Iterable[Any]  # a column's name, or its values
 FilePath = str | os.PathLike[str]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class _Document(TypedDict, total=False):
@@ -108,7 +107,7 @@ class EvaluateKeywords(_Data, total=False):
     cells: str | Mapping[str, int] | None
 
 
-def with_keywords(command: str) -> Callable[[Function], Function]:
+def with_keywords[Function: Callable[..., Any]](command: str) -> Callable[[Function], Function]:
     """Spell out a function's **options in its signature and its docstring."""
 
     def spell_out(function: Function) -> Function:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args
+from typing import Any, Literal, get_args
 
 from reportgen.errors import UsageError
 from reportgen.options import values as read
@@ -15,7 +15,6 @@ from reportgen.record.types import Vocabulary
 from reportgen.text.languages import ENGLISH, LANGUAGES, TEMPLATES
 from reportgen.text.values import as_text
 
-T = TypeVar("T")
 STDIN = Path("-")
 SCENARIOS = tuple(sorted(file.stem for file in (TEMPLATES / "stories").glob("*.toml")))
 TOPICS = ("basics", "base-rate", "roc", "multiclass")
@@ -333,7 +332,7 @@ class Spec:
         "Records", "FILE.toml", "Read options from this file.", commands=_ALL
     )
 
-    def with_options(self, **options: Any) -> "Spec":
+    def with_options(self, **options: Any) -> Spec:
         return replace(self, **options)
 
     @property
@@ -397,7 +396,7 @@ def flag_of(name: str) -> str:
     return flags_of(name)[0].partition("/")[0]
 
 
-def for_model(values: Sequence[T], index: int, models: int, option: str) -> T | None:
+def for_model[T](values: Sequence[T], index: int, models: int, option: str) -> T | None:
     """A model's value of an option that is given once for all, or once for each."""
     if len(values) not in (0, 1, models):
         expected = "once" if models == 1 else f"once, or once for each of the {models} models"

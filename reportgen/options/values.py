@@ -11,15 +11,13 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from reportgen.text.numbers import parse_number
 from reportgen.text.values import as_text
 
-T = TypeVar("T")
 
-
-def several(read: Callable[[Any], T]) -> Callable[[Any], tuple[T, ...]]:
+def several[T](read: Callable[[Any], T]) -> Callable[[Any], tuple[T, ...]]:
     def read_all(value: Any) -> tuple[T, ...]:
         many = isinstance(value, Iterable) and not isinstance(value, str)
         return tuple(map(read, value if many else [value]))

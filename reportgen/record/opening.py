@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import msgspec
+lazy import pypdf
 
 from reportgen.errors import ReportgenError, file_errors
 from reportgen.logs import unprinted
@@ -89,8 +90,6 @@ def _class_result(_: type, saved: Any) -> ClassResult:
 
 
 def _attached(name: str, content: bytes) -> bytes:
-    import pypdf
-
     try:
         with unprinted("pypdf"):
             return pypdf.PdfReader(io.BytesIO(content)).attachments[ATTACHMENT][0]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from reportgen.record.comparison import Comparison
 from reportgen.record.kinds import Record, models_in
 from reportgen.record.types import Evaluation, Part
+lazy from reportgen.text.notes import visible_notes
 
 # Texts under these keys are the product's own. Any other is a user's, so a new field is safe.
 _OWN_WORDS = frozenset(
@@ -54,8 +55,6 @@ def without_unshown_text(record: Record, is_review: bool, as_shown: AsShown) -> 
         msgspec.to_builtins(replace(record, document=replace(record.document, notes=None))), "input"
     )
     if notes and is_review:
-        from reportgen.text.notes import visible_notes
-
         saved["document"]["notes"] = visible_notes(notes)
     if editor.left_out:
         saved["document"]["left_out"] = [part for part in get_args(Part) if part in editor.left_out]

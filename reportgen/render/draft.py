@@ -10,6 +10,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from reportgen.second_core import Starter, shared_out
+lazy from reportgen.render import pdf
+lazy from reportgen.render.joining import joined
 
 _SHEETS_AT_ONCE = 16  # each takes about 7 MB while it is laid out
 
@@ -33,8 +35,6 @@ class Draft(NamedTuple):
 def finished(content: bytes | Draft) -> bytes:
     if not isinstance(content, Draft):
         return content
-    from reportgen.render import pdf
-
     return pdf.printed(content)
 
 
@@ -72,6 +72,4 @@ def _finished_and_freed(part: bytes | Draft) -> bytes:
 def _whole(parts: list[bytes]) -> bytes:
     if len(parts) == 1:
         return parts[0]
-    from reportgen.render.joining import joined
-
     return joined(parts)

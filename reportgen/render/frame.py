@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 from markupsafe import Markup, escape
@@ -15,12 +15,13 @@ from reportgen.render.prose import visible_text
 from reportgen.render.views import teaching
 from reportgen.render.views.subject import SubjectView
 from reportgen.text.languages import ENGLISH
-
-if TYPE_CHECKING:
-    from reportgen.render.figures.gallery import Drawn
+lazy from reportgen.render.figures.gallery import Drawn, draw
 
 NAME_IN_PROSE, _LONG_WORD = 44, 20
 _FIRST_RIGHT_TO_LEFT = "\u0590"
+
+
+type _Drawings = dict[str, Drawn]  # a struct reads its annotations, which would load matplotlib
 
 
 class Pass(Struct):
@@ -29,7 +30,7 @@ class Pass(Struct):
     environment: jinja2.Environment
     subject: SubjectView
     pdf: bool = False
-    drawn: "dict[str, Drawn]" = {}
+    drawn: _Drawings = {}
     vocabulary: Vocabulary = "ml"
     language: str = ENGLISH
     popovers: bool = False
@@ -68,9 +69,7 @@ class Frame:
             self.run.sections[key] = title
         return ""
 
-    def draw(self, name: str, kind: str, *arguments: Any, **keywords: Any) -> "Drawn":
-        from reportgen.render.figures.gallery import draw
-
+    def draw(self, name: str, kind: str, *arguments: Any, **keywords: Any) -> Drawn:
         name = self.prefix + name
         if name not in self.run.drawn:
             self.run.drawn[name] = draw(kind, *arguments, **keywords)

@@ -25,10 +25,10 @@ def joined(parts: Sequence[bytes]) -> bytes:
 
 def _bookmarks(part: pikepdf.Pdf, pages_before: int) -> list[pikepdf.OutlineItem]:
     place = {page.obj.objgen: at for at, page in enumerate(part.pages, pages_before)}
+    targets = pikepdf.NameTree(part.Root.Names.Dests)
     return [
-        pikepdf.OutlineItem(item.title, place[item.destination[0].objgen])
+        pikepdf.OutlineItem(item.title, place[targets[str(item.destination)].D[0].objgen])
         for item in part.open_outline().root
-        if isinstance(item.destination, pikepdf.Array)
     ]
 
 

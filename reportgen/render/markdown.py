@@ -4,9 +4,11 @@ import re
 from typing import Any
 
 from markupsafe import Markup
+lazy from markdown_it import MarkdownIt
 
 from reportgen.errors import printable
 from reportgen.render.prose import visible_text
+lazy from reportgen.text.notes import visible_notes
 
 
 def as_markdown(value: Any) -> Markup:
@@ -18,10 +20,6 @@ def as_markdown(value: Any) -> Markup:
 
 def from_markdown(notes: str) -> Markup:
     """The author's notes, under the page's headings. Raw HTML stays text; nothing is fetched."""
-    from markdown_it import MarkdownIt
-
-    from reportgen.text.notes import visible_notes
-
     parser = MarkdownIt("js-default").disable("image")
     parser.validateLink = lambda url: url.lower().startswith(("https://", "http://", "mailto:"))  # type: ignore[method-assign]
     tokens = parser.parse(

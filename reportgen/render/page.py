@@ -41,7 +41,7 @@ class Page(Frame):
         }
         self._add_macros("macros.html")
 
-    def of(self, model: Evaluation, prefix: str) -> "Page":
+    def of(self, model: Evaluation, prefix: str) -> Page:
         """The page for another model, whose figures are named after `prefix`."""
         return Page(self.run, model, f"{prefix}-")
 
@@ -164,7 +164,7 @@ class Page(Frame):
                 break
         return written
 
-    def _working(self, key: str) -> "Page":
+    def _working(self, key: str) -> Page:
         """The page that a term is worked on."""
         versus = self.run.subject.versus
         model = versus.model_for_term(key) if versus else self.model

@@ -96,13 +96,20 @@ def _without_last_spaces(markup: str) -> str:
 
 
 def _mend(pdf: Any, part: int) -> None:
+    seen = set[str]()
     for entry in pdf.objects:
         # PDF/A forbids it, and WeasyPrint leaves it on for colour emoji.
         if "Interpolate" in getattr(entry, "extra", {}):
             entry.extra["Interpolate"] = "false"
-        # A table's headings have ids, which must stay distinct when parts are joined.
-        if part and isinstance(entry, dict) and "ID" in entry:
-            entry["ID"].string = f"{part}-{entry['ID'].string}"
+        if not (isinstance(entry, dict) and "ID" in entry):
+            continue
+        # Ids must be distinct, but WeasyPrint repeats an element's on each page that it spans.
+        name = entry["ID"].string
+        if name in seen:
+            del entry["ID"]
+        elif part:  # and they must stay so when the parts are joined
+            entry["ID"].string = f"{part}-{name}"
+        seen.add(name)
 
 
 @contextlib.contextmanager

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from reportgen.errors import ReportgenError, UsageError, did_you_mean, listed, quoted
 from reportgen.options.spec import LESSONS
@@ -20,11 +21,8 @@ from reportgen.render.shown import ShownText
 from reportgen.render.views.subject import Subject, SubjectView
 from reportgen.teaching.questions import ClassSet
 from reportgen.text.languages import ENGLISH, language
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from reportgen.render.figures.gallery import Drawn
+lazy from reportgen.render.figures.gallery import Drawn
+lazy from reportgen.render.spreadsheet import answers_as_csv, as_csv, frame_of
 
 
 class Renderer:
@@ -45,13 +43,9 @@ class Renderer:
         if isinstance(self._record, ClassSet) and suffix == ".xml":
             return self._render("layouts/quiz.xml").encode()
         if isinstance(self._record, ClassSet) and suffix == ".csv":
-            from reportgen.render.spreadsheet import answers_as_csv
-
             return answers_as_csv(self._record, language(self._code))
         check_format(suffix, has_a_table=self._record.kind in ("comparison", "runs"))
         if suffix == ".csv":
-            from reportgen.render.spreadsheet import as_csv
-
             return as_csv(self.table())
         if suffix == ".tex":
             return self._render("layouts/table.tex").encode()
@@ -70,9 +64,7 @@ class Renderer:
             return self._render(self._template(layout)).encode()
         return self._draft(layout, self._archive if archive is None else archive)
 
-    def table(self) -> "pd.DataFrame":
-        from reportgen.render.spreadsheet import frame_of
-
+    def table(self) -> pd.DataFrame:
         return frame_of(self._subject.table)
 
     def page(self, template: str, **values: object) -> str:
@@ -87,7 +79,7 @@ class Renderer:
         shown = "summary" if layout == "review" else layout
         return self._render(self._template(shown), values={"embedded": True})
 
-    def figure(self, layout: str, name: str) -> "Drawn":
+    def figure(self, layout: str, name: str) -> Drawn:
         drawn = self._drawings(layout)
         if name not in drawn:
             raise UsageError(
@@ -104,7 +96,7 @@ class Renderer:
             for kind in ("svg", "png")
         }
 
-    def _drawings(self, layout: str) -> "dict[str, Drawn]":
+    def _drawings(self, layout: str) -> dict[str, Drawn]:
         template = self._template(layout)
         self._render(template)
         return self._drawn[template]

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from markupsafe import Markup
+lazy from rich.cells import cell_len
 
 from reportgen.errors import printable
 
@@ -18,8 +19,6 @@ def as_row(cells: Iterable[Any]) -> Markup:
 
 def aligned(rows: str) -> str:
     """Rows from `as_row` as a table: the first column to the left, the others to the right."""
-    from rich.cells import cell_len
-
     table = [row.lstrip("\n").split(_CELL_END) for row in rows.split(_ROW_END)[:-1]]
     widths = [max(map(cell_len, column)) for column in zip(*table, strict=True)]
 

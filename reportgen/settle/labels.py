@@ -237,10 +237,10 @@ class Labels:
     def _alike(self, key: str) -> str:
         return alike_key(key, keep_case=self._spec.case == "sensitive")
 
-    def _lookups(self, keys: Iterable[str]) -> tuple["_Lookup", "_Lookup"]:
+    def _lookups(self, keys: Iterable[str]) -> tuple[_Lookup, _Lookup]:
         return _lookup(keys, self._alike), _lookup(keys, number_of)
 
-    def _nearest(self, key: str, lookups: tuple["_Lookup", "_Lookup"]) -> str | None:
+    def _nearest(self, key: str, lookups: tuple[_Lookup, _Lookup]) -> str | None:
         by_likeness, by_value = lookups
         return _single(by_likeness.get(self._alike(key))) or _single(by_value.get(number_of(key)))
 
@@ -251,11 +251,11 @@ class Labels:
         }
 
     @cached_property
-    def _all_lookups(self) -> tuple["_Lookup", "_Lookup"]:
+    def _all_lookups(self) -> tuple[_Lookup, _Lookup]:
         return self._lookups(self.keys)
 
     @cached_property
-    def _by_plain_name(self) -> "_Lookup":
+    def _by_plain_name(self) -> _Lookup:
         return _lookup(self.keys, plain)
 
 

@@ -27,7 +27,7 @@ class Observations(Struct, frozen=True):
     readings: dict[int, Reading]
     grouping: Grouping | None  # of the cells
 
-    def with_cells(self, chosen: Array) -> "Observations":
+    def with_cells(self, chosen: Array) -> Observations:
         """These cells, in this order. `scored` must then be renumbered to match."""
         grouping = self.grouping and self.grouping.take(chosen)
         return replace(self, cells=self.cells.take(chosen), grouping=grouping)
@@ -84,7 +84,7 @@ class Observations(Struct, frozen=True):
             grouping=self.grouping and self.grouping.take(rows.numbers[CELL]),
         )
 
-    def split(self, part_of_cell: Array, parts: int) -> list["Observations"]:
+    def split(self, part_of_cell: Array, parts: int) -> list[Observations]:
         cells = positions_by_code(part_of_cell, parts)
         if not self.readings:
             return list(map(self.with_cells, cells))

@@ -26,7 +26,7 @@ class Coded(Struct, frozen=True):
     spellings: pa.Array
 
     @staticmethod
-    def concat(parts: Sequence["Coded"]) -> "Coded":
+    def concat(parts: Sequence[Coded]) -> Coded:
         """Join columns. The result's spellings are distinct."""
         merged = pc.dictionary_encode(pa.concat_arrays([part.spellings for part in parts]))
         ends = np.cumsum([len(part.spellings) for part in parts])
@@ -34,10 +34,10 @@ class Coded(Struct, frozen=True):
         codes = [new[part.codes] for new, part in zip(renumbered, parts, strict=True)]
         return Coded(np.concatenate(codes), merged.dictionary)
 
-    def take(self, rows: Array | slice) -> "Coded":
+    def take(self, rows: Array | slice) -> Coded:
         return Coded(self.codes[rows], self.spellings)
 
-    def trimmed(self) -> "Coded":
+    def trimmed(self) -> Coded:
         """Without the spellings that no row uses."""
         codes, used = factorize(self.codes)
         return Coded(codes, self.spellings.take(to_arrow(used)))
@@ -57,7 +57,7 @@ class Columns(Struct, frozen=True):
     stated_amounts: Amounts | None = None  # None if each row is one sample of weight 1
 
     @staticmethod
-    def concat(parts: Sequence["Columns"]) -> "Columns":
+    def concat(parts: Sequence[Columns]) -> Columns:
         first = parts[0]
         return Columns(
             {role: Coded.concat([part.texts[role] for part in parts]) for role in first.texts},
@@ -86,7 +86,7 @@ class Columns(Struct, frozen=True):
     def scores(self) -> dict[Role, Array]:
         return {role: values for role, values in self.numbers.items() if role.kind == "score"}
 
-    def take(self, rows: Array | slice) -> "Columns":
+    def take(self, rows: Array | slice) -> Columns:
         return Columns(
             {role: column.take(rows) for role, column in self.texts.items()},
             {
@@ -96,13 +96,13 @@ class Columns(Struct, frozen=True):
             self.stated_amounts and self.stated_amounts[rows],
         )
 
-    def trimmed(self) -> "Columns":
+    def trimmed(self) -> Columns:
         return replace(self, texts={role: text.trimmed() for role, text in self.texts.items()})
 
-    def with_numbers(self, numbers: dict[Role, Array]) -> "Columns":
+    def with_numbers(self, numbers: dict[Role, Array]) -> Columns:
         return replace(self, numbers=self.numbers | numbers)
 
-    def beside(self, other: "Columns") -> "Columns":
+    def beside(self, other: Columns) -> Columns:
         return replace(self, texts=other.texts | self.texts, numbers=other.numbers | self.numbers)
 
     def __len__(self) -> int:

@@ -53,7 +53,7 @@ class Counts(Struct, frozen=True):
         # Whole vectors of scores hardly ever fall in the same bins, so binning would save nothing.
         return [len(values) for values in self.scored.scores().values()] in ([1], [2])
 
-    def __add__(self, other: "Counts") -> "Counts":
+    def __add__(self, other: Counts) -> Counts:
         return merge([self, other])
 
 

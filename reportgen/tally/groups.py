@@ -66,13 +66,13 @@ class Roster(Struct, frozen=True):
     halvings: int = 0
 
     @staticmethod
-    def of_rows(cell: Array, groups: Coded) -> "Roster":
+    def of_rows(cell: Array, groups: Coded) -> Roster:
         return Roster(
             cell, to_numpy(groups.spellings)[groups.codes], np.ones(len(cell), np.float32)
         )
 
     @staticmethod
-    def merged(parts: Sequence["Roster"]) -> "Roster":
+    def merged(parts: Sequence[Roster]) -> Roster:
         halvings = max(part.halvings for part in parts)
         columns = zip(*(part.sampled(halvings)._columns for part in parts), strict=True)
         cell, key, rows = map(np.concatenate, columns)
@@ -86,7 +86,7 @@ class Roster(Struct, frozen=True):
             fitting = summed
         return fitting
 
-    def renumbered(self, new_cell: Array) -> "Roster":
+    def renumbered(self, new_cell: Array) -> Roster:
         return replace(self, cell=new_cell[self.cell])
 
     def census(self, is_used: Array) -> Census:
@@ -106,13 +106,13 @@ class Roster(Struct, frozen=True):
     def _columns(self) -> tuple[Array, Array, Array]:
         return self.cell, self.key, self.rows
 
-    def sampled(self, halvings: int) -> "Roster":
+    def sampled(self, halvings: int) -> Roster:
         if halvings <= self.halvings:
             return self
         kept = np.flatnonzero(self.key < np.uint64(2 ** (64 - halvings)))
         return Roster(self.cell[kept], self.key[kept], self.rows[kept], halvings)
 
-    def _summed(self) -> "Roster":
+    def _summed(self) -> Roster:
         codes, keys = factorize(self.key)
         entry, (cell, code) = group([self.cell, codes])
         return Roster(cell, keys[code], np.bincount(entry, self.rows), self.halvings)

@@ -48,7 +48,7 @@ class Cells(NamedTuple):
         return self.tp + self.fp
 
     @property
-    def of_the_other_class(self) -> "Cells":
+    def of_the_other_class(self) -> Cells:
         return Cells(self.tn, self.fp, self.fn, self.tp)
 
     def fraction(self, key: str) -> tuple[int, int]:

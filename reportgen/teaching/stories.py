@@ -63,7 +63,7 @@ def read_story(file: Path) -> Story:
 def _classes(file: Path, written: Any) -> tuple[str, ...]:
     try:
         classes = values.names(written)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         classes = ()
     if len(classes) < 2:
         raise ReportgenError(

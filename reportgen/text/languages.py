@@ -7,6 +7,9 @@ from importlib import resources
 from pathlib import Path
 from typing import NamedTuple
 
+lazy from babel import numbers
+lazy from babel.messages import mofile, pofile
+
 ENGLISH = "en"
 TEMPLATES = Path(str(resources.files("reportgen_templates")))
 LANGUAGES = (ENGLISH, *sorted(file.stem for file in (TEMPLATES / "locales").glob("*.po")))
@@ -28,9 +31,6 @@ class Language(NamedTuple):
 def language(code: str) -> Language:
     if code == ENGLISH:
         return Language(code, gettext.NullTranslations(), {})
-    from babel import numbers
-    from babel.messages import mofile, pofile
-
     compiled = io.BytesIO()
     with (TEMPLATES / "locales" / f"{code}.po").open("rb") as file:
         mofile.write_mo(compiled, pofile.read_po(file))

@@ -4,6 +4,8 @@ import datetime
 import re
 from functools import lru_cache
 
+lazy from dateutil.parser import parse
+
 # A date such as 03/06/2025 has two periods: with the day first, and with the month first.
 OR, IMPOSSIBLE = "|", "!"
 
@@ -56,8 +58,6 @@ def period_of(written: str, unit: str) -> str | None:
 
 def _period(written: str, unit: str, is_day_first: bool) -> str | None:
     """What the text leaves out is filled in two ways, which must give the same period."""
-    from dateutil.parser import parse
-
     if not _HAS_A_YEAR.search(written):
         return None
     try:
@@ -67,6 +67,6 @@ def _period(written: str, unit: str, is_day_first: bool) -> str | None:
             )
             for filler in (datetime.datetime(2000, 1, 1), datetime.datetime(2004, 12, 28))
         }
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return names.pop() if len(names) == 1 else None

@@ -44,7 +44,7 @@ def absent_classes(evidence: Evidence) -> Iterator[Finding]:
         absent = np.flatnonzero((has > 0) & (lacks == 0))
         absent = absent[np.argsort(-has[absent], kind="stable")]
         if len(absent):
-            labels = [whole.classes[index] for index in absent[:NAMED]]
+            labels = [whole.classes[index] for index in absent[:NAMED].tolist()]
             samples = amount(float(has[absent].sum()))
             is_grave = code == "never-predicted" and samples >= FEW_SAMPLES
             values = {"labels": labels, "classes": len(absent), "samples": samples}

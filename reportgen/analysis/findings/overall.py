@@ -48,7 +48,7 @@ def few_samples(evidence: Evidence) -> Iterator[Finding]:
     sizes = whole.design.size_of(whole.sample.share(RECALL.formula.fraction))
     thin = np.flatnonzero((sizes > 0) & (sizes < _FEW_IN_A_CLASS - 1e-9))
     if is_wide or len(thin):
-        labels = [whole.classes[index] for index in thin[:NAMED]]
+        labels = [whole.classes[index] for index in thin[:NAMED].tolist()]
         values = {
             "wide": is_wide,
             "metric": key,

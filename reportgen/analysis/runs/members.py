@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,8 +13,6 @@ from reportgen.inference.between_runs import Figure
 from reportgen.record.estimates import NO_SCORES, Estimate
 from reportgen.record.types import Evaluation
 from reportgen.text.facts import is_fold, is_seed, stated, varying
-
-T = TypeVar("T")
 
 
 class Member(Struct, frozen=True):
@@ -53,7 +51,7 @@ class Pooled(NamedTuple):
     places: list[int]
 
 
-def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+def grouped[T](items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     """In the order in which each key first appears."""
     groups = defaultdict(list)
     for item in items:

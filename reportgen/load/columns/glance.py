@@ -50,7 +50,7 @@ class Glance:
     def could_be_any_feature(self) -> bool:
         return self.classes <= _OF_ANY_FEATURE
 
-    def holds_classes_of(self, other: "Glance") -> bool:
+    def holds_classes_of(self, other: Glance) -> bool:
         """Most of the other's labels occur here, and this is no id that holds every number."""
         if self.holds_lists or other.holds_lists:
             return self.holds_lists and other.holds_lists and not self.holds_scores
@@ -58,7 +58,7 @@ class Glance:
         not_many_more = len(self.classes) <= 2 * len(other.classes) + 2
         return 2 * shared > len(other.values) and not_many_more
 
-    def is_unrelated_to(self, other: "Glance") -> bool:
+    def is_unrelated_to(self, other: Glance) -> bool:
         """Whether it is sure that they share no class, even if the rows are sorted."""
         both_vary = min(len(self.classes), len(other.classes)) > 1
         comparable = self.classes and other.classes and not (self.holds_lists or other.holds_lists)
@@ -68,7 +68,7 @@ class Glance:
             and (both_vary or self.are_numbers != other.are_numbers)
         )
 
-    def follows(self, other: "Glance") -> bool:
+    def follows(self, other: Glance) -> bool:
         """Whether the two agree clearly more often than unrelated columns would."""
         rows, theirs = len(self.keys), Counter(other.keys)
         agreed = sum(own == their for own, their in zip(self.keys, other.keys, strict=False))

@@ -70,5 +70,5 @@ def _literal(text: str) -> Any:
         return None
     try:
         return ast.literal_eval(text.strip())
-    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+    except ValueError, TypeError, SyntaxError, MemoryError, RecursionError:
         return None

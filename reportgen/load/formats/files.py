@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 import pyarrow as pa
 
@@ -25,7 +25,6 @@ from reportgen.record.types import Source
 from reportgen.tally import limits
 from reportgen.text.values import as_text
 
-T = TypeVar("T")
 BLOCK_BYTES = 2 * 2**20
 _MOST_THREADS = 8
 _LONG_BLANK_BYTES = 2**12
@@ -135,7 +134,7 @@ class FileTable(Table):
     def _is_utf8(self) -> bool:
         try:
             "".encode(self.spec.encoding)
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise UsageError(f"--encoding {quoted(self.spec.encoding)} is unknown.") from None
         return codecs.lookup(self.spec.encoding).name in ("utf-8", "utf-8-sig")
 
@@ -166,7 +165,9 @@ def _apart_from_blank_ends(block: bytes) -> Iterator[bytes]:
     return filter(None, (block[:start], block[start:end], block[end:]))
 
 
-def parse_ahead(parse: Callable[[bytes], T], blocks: Iterable[bytes]) -> Iterator[tuple[bytes, T]]:
+def parse_ahead[T](
+    parse: Callable[[bytes], T], blocks: Iterable[bytes]
+) -> Iterator[tuple[bytes, T]]:
     """Each block with its parsed form, in order, while the next few are parsed on other cores."""
     threads = min(pa.cpu_count(), _MOST_THREADS)
     waiting: deque[tuple[bytes, Future[T]]] = deque()

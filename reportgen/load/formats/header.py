@@ -1,13 +1,11 @@
 """Tell the header from the title rows above it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 from reportgen.options.spec import Spec
 from reportgen.text import column_names as usual
 from reportgen.text.spelling import plain
 
-T = TypeVar("T")
 HeaderRank = Callable[[Sequence[str]], int]
 LINES_SEARCHED = 100
 NAMES_ALL = 3
@@ -42,7 +40,7 @@ def header_rank(spec: Spec) -> HeaderRank:
     return rank
 
 
-def best_header(candidates: Iterable[tuple[T, Sequence[str]]], rank: HeaderRank) -> T | None:
+def best_header[T](candidates: Iterable[tuple[T, Sequence[str]]], rank: HeaderRank) -> T | None:
     """The key of the first candidate that no other outranks.
 
     One usual name does not outrank an earlier line that is as wide: it may be a value, such as y.

@@ -122,7 +122,7 @@ class JsonLinesTable(FileTable):
                 f"not valid JSON at line {line + error.lineno - 1}, column {column} "
                 f"({error.msg}). Is the file cut short, or not JSON?"
             ) from None
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             raise self.fault(
                 f"the JSON from line {line} is nested too deeply or has a huge number."
             ) from None

@@ -64,7 +64,7 @@ class NumpyTable(FileTable):
                                 "Save each array as .npy."
                             )
                         arrays = dict(saved)
-            except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
+            except ValueError, EOFError, zipfile.BadZipFile, zlib.error:
                 raise self.fault(
                     "cannot be read as arrays. It is damaged, or holds Python objects, which only "
                     "pickle can load. Save numbers or text."

@@ -160,7 +160,7 @@ class WorkbookTable(FileTable):
     def _damage(self) -> Iterator[None]:
         try:
             yield
-        except (KeyboardInterrupt, ReportgenError):
+        except KeyboardInterrupt, ReportgenError:
             raise
         # On some damaged files calamine panics, which arrives as a bare BaseException.
         except BaseException as error:  # noqa: BLE001

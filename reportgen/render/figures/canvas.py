@@ -22,6 +22,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 from numpy.typing import NDArray
 from PIL import Image
+lazy from matplotlib.backends.backend_agg import RendererAgg
 
 from reportgen.render.figures.fonts import font_for, is_in_own_font
 
@@ -177,8 +178,6 @@ class Canvas:
         return " ".join(markup.split()).encode()
 
     def png(self) -> bytes:
-        from matplotlib.backends.backend_agg import RendererAgg
-
         with LOCK, matplotlib.rc_context(_SETTINGS):
             size = [round(side * _PNG_DPI / 72) for side in (self.width, self.height)]
             renderer = RendererAgg(size[0], size[1], _PNG_DPI)

@@ -82,7 +82,7 @@ def _predicted_classes(task: Task, reading: Reading, rows: Columns, model: int) 
     elif reading.rivals:
         pred = rows.numbers[Role("top-class", model)].copy()
     else:
-        pred = np.array(reading.classes)[tops(scores)[1]]
+        pred = np.array(reading.classes, np.int32)[tops(scores)[1]]
     pred[np.isnan(scores).any(axis=0)] = task.no_answer
     return np.asarray(pred)
 

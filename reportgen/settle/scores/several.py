@@ -104,7 +104,7 @@ def _best_matching(columns: ScoreColumns, needed: list[int], declared: bool) -> 
             "classes.",
             candidate(others[0], 1).advice,
         )
-    return weigh(map(candidate, matchings, supports), question) or first
+    return weigh(map(candidate, matchings, supports, strict=True), question) or first
 
 
 def _orders(columns: ScoreColumns, declared: bool) -> list[list[int | None]]:
