@@ -69,7 +69,7 @@ RAISES = {
     ),
     "weak-class": (
         lambda: counted(THREE | {("d", "d"): 5, ("d", "a"): 15}),
-        "It finds 5 of the 20 “d” samples",
+        "The model finds 5 of the 20 “d” samples",
     ),
     "never-predicted": (
         lambda: counted(THREE | {("d", "a"): 15}),

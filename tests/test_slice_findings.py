@@ -138,7 +138,9 @@ def test_only_the_figure_that_is_worse_is_marked_and_each_slice_has_its_own():
         ("blind", "fnr"),
         ("jumpy", "fpr"),
     }
-    assert "“jumpy”. There, the false positive rate is 30.0% (90 of 300)" in words(report.to_html())
+    assert "“jumpy”. There, the false positive rate is 30.0% (90 of 300), against 10.0%" in words(
+        report.to_html()
+    )
     rows = report.to_html().partition('id="slices"')[2].partition("</table>")[0].split("<tr")
     marks = {
         name: ["is-bad" in cell for cell in row.split('class="drawn"')[1:]]

@@ -147,3 +147,10 @@ def test_the_commonest_errors_say_when_the_last_row_ties():
     assert "The last row ties with 2 other kinds of error" in words(tied.to_html())
     distinct = counted(right | dict(zip(errors, range(9, 0, -1), strict=False)))
     assert "The last row ties" not in words(distinct.to_html())
+
+
+def test_a_models_own_sections_in_a_comparison_name_it():
+    files = [SAMPLES / "cancer_tree.csv", SAMPLES / "cancer_logistic.csv"]
+    said = words(reportgen.compare(files, id="id", positive="malignant").to_html())
+    for model in ("cancer_tree", "cancer_logistic"):
+        assert said.count(f"Where the predictions went ({model})") == 1

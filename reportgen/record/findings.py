@@ -61,6 +61,7 @@ class _CaseMix(_InASlice):
 class _WorseFigure(TypedDict):
     value: str
     metric: Code
+    rest: Amount
     label: NotRequired[str]
     own_mix: NotRequired[Share]
 

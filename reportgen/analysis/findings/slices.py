@@ -71,7 +71,7 @@ def slice_findings(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _worse_figure(look: Look) -> dict[str, Any]:
-    kept = {key: own for key, own in look.values.items() if key in ("metric", "label", "own_mix")}
+    kept = {key: own for key, own in look.values.items() if key != "other_error"}
     return {"value": look.part.value, **kept}
 
 

@@ -23,7 +23,8 @@ class MethodView:
         self.has_undeclared_answers = any(
             note.code == "outside-labels" for note in provenance.notes
         )
-        estimates = [*record.metrics.values(), *record.per_class[view.focus].metrics.values()]
+        of_classes = [*own.metrics.values() for own in record.per_class.values()]
+        estimates = [*record.metrics.values(), *of_classes]
         self.interval_methods = {estimate.method for estimate in estimates}
         self.interval_methods |= {group.impact_ratio.method for group in record.fairness}
         self.unscored = record.n - record.scores.n if record.scores else 0
